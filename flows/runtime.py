@@ -40,7 +40,7 @@ def _note_task_run(_task: Any, task_run: Any, _state: Any) -> None:
 
 
 def run_flow(flow: Flow[..., R], **parameters: Any) -> R:
-    with _prefect_api(meanwhile=lambda: import_module(_SLOWEST_IMPORT[flow.name], __package__)):
+    with _prefect_api(meanwhile=lambda: import_module(_SLOWEST_IMPORT.get(flow.name, "..tasks"), __package__)):
         return cast(R, flow(**parameters))
 
 

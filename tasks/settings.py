@@ -8,12 +8,14 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from .atomic import replacing
+from .cluster.settings import ClusterSettings
 from .errors import CxrflowError
 from .images.settings import CohortSettings, ImageLimits, RenderSettings
 from .ingest.settings import IngestSettings
 from .labels.settings import LabelSettings
 from .privacy.settings import PrivacySettings
 from .reports.settings import ReportSettings
+from .schedule.settings import ScheduleSettings
 from .section import Section
 from .store.layout import Store
 from .training.settings import TrainSettings
@@ -30,6 +32,8 @@ class Settings(Section):
     privacy: PrivacySettings = PrivacySettings()
     labels: LabelSettings = LabelSettings()
     train: TrainSettings = TrainSettings()
+    schedule: ScheduleSettings = ScheduleSettings()
+    cluster: ClusterSettings = ClusterSettings()
 
 
 def load_settings(store: Store) -> Settings:

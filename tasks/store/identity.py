@@ -2,13 +2,12 @@
 
 import json
 import secrets
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from ..atomic import replacing
 from ..errors import CxrflowError
 from .layout import Store
-
-FORMAT_VERSION = 1
+from .migrations import FORMAT_VERSION
 
 
 @dataclass(frozen=True)
@@ -35,5 +34,16 @@ def read_identity(store: Store) -> Identity:
 
 
 def create_identity(store: Store, key_fingerprint: str) -> None:
+    _write(store, Identity(FORMAT_VERSION, secrets.token_hex(8), key_fingerprint))
+
+
+def claim_current_format(store: Store) -> None:
+    """Comes before the state is migrated, so that an older cxrflow never opens a newer state."""
+    identity = read_identity(store)
+    if identity.format_version < FORMAT_VERSION:
+        _write(store, replace(identity, format_version=FORMAT_VERSION))
+
+
+def _write(store: Store, identity: Identity) -> None:
     with replacing(store.identity_file) as partial:
-        partial.write_text(json.dumps(asdict(Identity(FORMAT_VERSION, secrets.token_hex(8), key_fingerprint))))
+        partial.write_text(json.dumps(asdict(identity)))

@@ -39,7 +39,8 @@ def fill_published(state: State) -> None:
     own = state.value("SELECT current_database()")
     labels = state.rows("SELECT label_id, label FROM label_catalogue ORDER BY label_id")
     state.db.execute(f'USE published; {script("published")}; {_wide_view(labels)}; USE "{own}"')
-    state.db.execute(script("publish"))
+    for name in ("publish", "publish_corrections", "publish_predictions"):
+        state.db.execute(script(name))
 
 
 def _wide_view(labels: list[tuple[int, str]]) -> str:

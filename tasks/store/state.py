@@ -9,9 +9,9 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from ...sql import script
 from ..atomic import replacing
 from .layout import OFFLINE, sql_text
+from .migrations import migrate
 
 # Larger joins spill to disk.
 _MEMORY_LIMIT = "1500MB"
@@ -25,8 +25,9 @@ class State:
         self.path = path
         if not path.exists():
             with replacing(path) as partial, duckdb.connect(partial, config=OFFLINE) as new:
-                new.execute(script("state"))
+                migrate(new)
         self.db = self._connect()
+        migrate(self.db)
         self._schema = cache(lambda table: self.db.sql(f"FROM {table} LIMIT 0").to_arrow_table().schema)
 
     def _connect(self) -> duckdb.DuckDBPyConnection:

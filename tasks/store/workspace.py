@@ -14,7 +14,7 @@ from ..privacy.keyfile import load_key, load_or_create_key
 from ..privacy.private import PrivateRecords, private_folder
 from ..privacy.pseudonyms import Pseudonyms
 from ..settings import Settings, load_settings, write_default_settings
-from .identity import create_identity, is_store, read_identity
+from .identity import claim_current_format, create_identity, is_store, read_identity
 from .layout import Store
 from .lock import writing
 from .state import State
@@ -62,6 +62,7 @@ def open_state(store: Store) -> Iterator[State]:
     with writing(store):
         if not store.state_database.exists():
             raise CxrflowError(f"{store.state_database} is missing. Restore it from a backup, or name a new store.")
+        claim_current_format(store)
         with closing(State(store.state_database)) as state:
             yield state
 

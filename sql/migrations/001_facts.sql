@@ -1,5 +1,5 @@
--- The system of record, format 1. It holds facts as they arrived, already pseudonymised. Which report belongs
--- to which film is derived in links.sql, so the order of arrival does not matter.
+-- The system of record. It holds facts as they arrived, already pseudonymised. Which report belongs to which film
+-- is derived in links.sql, so the order of arrival does not matter.
 
 CREATE TABLE ingests (
     ingest_id INTEGER NOT NULL, started_at TIMESTAMP NOT NULL, finished_at TIMESTAMP, status VARCHAR NOT NULL,

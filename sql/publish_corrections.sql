@@ -1,0 +1,1 @@
+-- Applies corrections to the attached database `published`.

@@ -1,0 +1,1 @@
+"""What analysts see: queries, the data dictionary and the report."""

@@ -1,0 +1,7 @@
+"""The `[cluster]` settings."""
+
+from ..section import Section
+
+
+class ClusterSettings(Section):
+    pass

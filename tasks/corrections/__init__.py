@@ -1,0 +1,1 @@
+"""Reviewers' corrections of labels and boxes."""

@@ -1,0 +1,1 @@
+"""Films straight from a PACS."""

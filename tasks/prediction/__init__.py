@@ -1,0 +1,1 @@
+"""Applies trained models to films."""

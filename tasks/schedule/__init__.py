@@ -1,0 +1,1 @@
+"""The nightly schedule, retraining and alerts."""

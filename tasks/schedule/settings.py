@@ -1,0 +1,7 @@
+"""The `[schedule]` settings."""
+
+from ..section import Section
+
+
+class ScheduleSettings(Section):
+    pass
