@@ -80,7 +80,7 @@ def _labelled_aside(store: Store, state: State, labeler: Labeler) -> Iterator[in
     """
     path = store.state / f".relabelled.{os.getpid()}{PARTIAL_SUFFIX}"
     own = state.value("SELECT current_database()")
-    state.db.execute(f"ATTACH {sql_text(path)} AS relabelled; USE relabelled; {script('state')}")
+    state.db.execute(f"ATTACH {sql_text(path)} AS relabelled; USE relabelled; {script('migrations/001_facts')}")
     try:
         state.db.execute(
             f'INSERT INTO reports BY NAME SELECT exam_id, basis, text, status FROM "{own}".main.reports '
