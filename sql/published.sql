@@ -50,6 +50,13 @@ CREATE TABLE excluded (
 -- No table ties an exam to its ingest, whose date would give away a fresh exam's real one.
 CREATE TABLE ingest_exclusions (ingest_id INTEGER NOT NULL, reason VARCHAR NOT NULL, items BIGINT NOT NULL);
 
+CREATE TABLE ingest_labels (ingest_id INTEGER NOT NULL, label VARCHAR NOT NULL, exams BIGINT NOT NULL);
+
+CREATE TABLE ingest_devices (
+    ingest_id INTEGER NOT NULL, device_id VARCHAR, manufacturer VARCHAR, device VARCHAR, films BIGINT NOT NULL,
+    masked_films BIGINT NOT NULL
+);
+
 CREATE TABLE ingests (
     ingest_id INTEGER NOT NULL, started_at TIMESTAMP NOT NULL, finished_at TIMESTAMP, status VARCHAR NOT NULL,
     files BIGINT, files_kept BIGINT, files_unchanged BIGINT, files_duplicate BIGINT, files_out_of_cohort BIGINT,

@@ -39,7 +39,7 @@ def fill_published(state: State) -> None:
     own = state.value("SELECT current_database()")
     labels = state.rows("SELECT label_id, label FROM label_catalogue ORDER BY label_id")
     state.db.execute(f'USE published; {script("published")}; {_wide_view(labels)}; USE "{own}"')
-    for name in ("publish", "publish_corrections", "publish_predictions"):
+    for name in ("publish", "publish_corrections", "publish_predictions", "publish_counts"):
         state.db.execute(script(name))
 
 
