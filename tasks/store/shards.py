@@ -6,12 +6,18 @@ A shard is on disk before the state names it, and stays there until a database w
 import secrets
 from collections.abc import Sequence
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...models.shard_format import write_shard
 from ..atomic import replacing
+from ..errors import CxrflowError
 from .layout import Store
 from .state import State
+
+
+class DamagedShard(CxrflowError):
+    pass
 
 
 def add_shard(store: Store, image_ids: Sequence[str], exam_ids: Sequence[str], pixels: Sequence[bytes]) -> str:
@@ -34,20 +40,36 @@ def rewrite_shards_with_dead_films(store: Store, state: State) -> None:
         "HAVING count(image_id) < shards.films"
     )
     for shard in thinned:
-        live = state.records("FROM films WHERE shard = ? ORDER BY shard_row", shard)
-        if live:
-            pixels = pq.read_table(store.root / shard, columns=["pixels"])["pixels"]
-            new = add_shard(
-                store,
-                [film["image_id"] for film in live],
-                [film["exam_id"] for film in live],
-                [pixels[film["shard_row"]].as_py() for film in live],
-            )
-            live = [film | {"shard": new, "shard_row": row} for row, film in enumerate(live)]
-        with state.transaction():
-            state.delete("shards", "shard", [shard])
-            state.replace("films", "image_id", live)
-            state.insert("shards", [{"shard": film["shard"], "films": len(live)} for film in live[:1]])
+        rewrite_shards(store, state, [shard])
+
+
+def rewrite_shards(store: Store, state: State, shards: Sequence[str]) -> None:
+    """Move their live films into one new shard, in the order of their pseudonyms, which hides when each came."""
+    with state.given(shard=shards):
+        live = state.records("FROM films WHERE shard IN (FROM given) ORDER BY image_id")
+    if live:
+        pixels = {shard: _pixels_of(store, shard) for shard in {film["shard"] for film in live}}
+        new = add_shard(
+            store,
+            [film["image_id"] for film in live],
+            [film["exam_id"] for film in live],
+            [pixels[film["shard"]][film["shard_row"]].as_py() for film in live],
+        )
+        live = [film | {"shard": new, "shard_row": row} for row, film in enumerate(live)]
+    with state.transaction():
+        state.delete("shards", "shard", shards)
+        state.replace("films", "image_id", live)
+        state.insert("shards", [{"shard": film["shard"], "films": len(live)} for film in live[:1]])
+
+
+def _pixels_of(store: Store, shard: str) -> pa.ChunkedArray:
+    try:
+        return pq.read_table(store.root / shard, columns=["pixels"])["pixels"]
+    except pa.ArrowInvalid:
+        raise DamagedShard(
+            f"{store.root / shard} is damaged. Restore it from a backup, or delete it: the next ingest then reads "
+            "its films again."
+        ) from None
 
 
 def remove_unlisted_shards(store: Store, state: State) -> None:
