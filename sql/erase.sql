@@ -10,3 +10,8 @@ DELETE FROM listings WHERE is_erased(patient_id, exam_id, study_key);
 DELETE FROM left_out WHERE is_erased(patient_id, exam_id, study_key);
 DELETE FROM merges WHERE retired_id IN (FROM erased_patients) OR kept_id IN (FROM erased_patients);
 DELETE FROM merged_patients WHERE patient_id IN (FROM erased_patients);
+
+-- Also the scores of films that left the store earlier, which nothing ties to a patient any more.
+DELETE FROM predictions WHERE image_id NOT IN (SELECT image_id FROM films);
+DELETE FROM reviews WHERE exam_id IN (FROM erased_exams);
+DELETE FROM box_reviews WHERE exam_id IN (FROM erased_exams) OR image_id IN (SELECT image_id FROM holdings);
