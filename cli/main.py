@@ -9,8 +9,8 @@ from ..tasks.errors import CxrflowError
 
 # Each is the function of the same name in the module of the same name.
 COMMANDS = (
-    "demo", "run", "ingest", "label", "relabel", "catalogue", "train", "evaluate", "compare",
-    "sql", "trace", "audit", "forget",
+    "demo", "run", "ingest", "serve", "status", "receive", "pull", "label", "relabel", "catalogue", "review",
+    "train", "evaluate", "compare", "predict", "sql", "report", "trace", "audit", "forget",
 )  # fmt: skip
 
 

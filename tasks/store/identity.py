@@ -24,13 +24,7 @@ def is_store(store: Store) -> bool:
 def read_identity(store: Store) -> Identity:
     if not is_store(store):
         raise CxrflowError(f"{store.root} is not a store. Name one with --store, or make one with `cxrflow ingest`.")
-    fields = json.loads(store.identity_file.read_text("utf-8"))
-    if fields["format_version"] > FORMAT_VERSION:
-        raise CxrflowError(
-            f"{store.root} has format {fields['format_version']}, and this cxrflow reads up to {FORMAT_VERSION}. "
-            "Upgrade cxrflow."
-        )
-    return Identity(**fields)
+    return Identity(**store.checked_identity())
 
 
 def create_identity(store: Store, key_fingerprint: str) -> None:

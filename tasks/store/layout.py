@@ -1,13 +1,17 @@
 """Where things lie in a store, and how to read its published database."""
 
+import json
 import shutil
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
 from ..errors import CxrflowError
+from .migrations import FORMAT_VERSION
 
 # DuckDB would otherwise download extensions on demand.
 OFFLINE: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
@@ -63,8 +67,23 @@ class Store:
     def mlflow_artifacts(self) -> Path:
         return self.root / "mlartifacts"
 
+    def checked_identity(self) -> dict[str, Any]:
+        """Refuses a format that this cxrflow does not know."""
+        try:
+            fields = json.loads(self.identity_file.read_text("utf-8"))
+        except ValueError:
+            raise CxrflowError(f"{self.identity_file} is damaged. Restore it from a backup.") from None
+        if fields["format_version"] > FORMAT_VERSION:
+            raise CxrflowError(
+                f"{self.root} has format {fields['format_version']}, and this cxrflow reads up to {FORMAT_VERSION}. "
+                "Upgrade cxrflow."
+            )
+        return fields
+
     def read(self) -> duckdb.DuckDBPyConnection:
         """A read-only connection to the published database."""
+        with suppress(OSError):  # An analyst's copy may come without state/.
+            self.checked_identity()
         if not self.database.is_file():
             raise CxrflowError(
                 f"{self.root} holds no labels.duckdb. Name a store with --store, or make one with `cxrflow ingest`."

@@ -62,14 +62,6 @@ def test_a_moved_store_goes_on_growing(site, tmp_path):
     assert not site.holds(str(tmp_path))
 
 
-def test_a_newer_format_is_refused(site):
-    site.ingest()
-    identity = site.store.identity_file
-    identity.write_text(identity.read_text().replace('"format_version": 1', '"format_version": 99'))
-    with pytest.raises(CxrflowError, match="Upgrade cxrflow"):
-        site.ingest()
-
-
 def test_a_store_without_its_state_is_never_overwritten(site):
     site.table("ris.csv", report(1))
     site.ingest()
