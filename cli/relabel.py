@@ -1,5 +1,6 @@
 """`cxrflow relabel`."""
 
+from contextlib import nullcontext
 from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
@@ -40,10 +41,13 @@ def relabel(store: Path, dry_run: bool, site_rules: Path | None, examples: int, 
 
     It needs no key and reads no pixels. It always publishes labels.duckdb again, so it also mends a lost one.
     """
+    from ..flows.cluster import workers_for
     from ..tasks.store import relabel as relabelling
     from ..tasks.store.layout import Store
 
-    result = relabelling.relabel(Store(store), dry_run=dry_run, site_rules=site_rules, examples=examples)
+    # A draft lies on this machine, where a cluster's nodes cannot read it.
+    with nullcontext() if site_rules else workers_for(Store(store)):
+        result = relabelling.relabel(Store(store), dry_run=dry_run, site_rules=site_rules, examples=examples)
     print_json(asdict(result)) if as_json else _print(result)
 
 

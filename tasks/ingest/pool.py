@@ -7,8 +7,10 @@ import signal
 import threading
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import closing
+from itertools import islice
 from typing import Any, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
@@ -28,23 +30,46 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def batched(items: Iterable[Job], size: int) -> Iterator[list[Job]]:
+    items = iter(items)
+    while batch := list(islice(items, size)):
+        yield batch
+
+
+def in_order(started: Iterable[Job], at_a_time: int) -> Iterator[Job]:
+    """Draws ahead from an iterable that starts a job for each item, so that this many are under way."""
+    waiting: deque[Job] = deque()
+    for job in started:
+        waiting.append(job)
+        if len(waiting) >= at_a_time:
+            yield waiting.popleft()
+    while waiting:
+        yield waiting.popleft()
+
+
+class IsolatedPool:
+    def __init__(self, workers: int) -> None:
+        context: Any = multiprocessing.get_context("spawn")
+        self._pool = ProcessPool(workers, initializer=_prepare_worker, context=context)
+        self._queued = workers * _QUEUED_PER_WORKER
+
+    def map(
+        self, function: Callable[[Job], Result], jobs: Iterable[Job], seconds_per_job: float
+    ) -> Iterator[Result | Unusable]:
+        """Results in the order of the jobs."""
+        futures = (self._pool.schedule(function, [job], timeout=seconds_per_job) for job in jobs)
+        return map(_result, in_order(futures, self._queued))
+
+    def close(self) -> None:
+        self._pool.stop()
+        self._pool.join()
+
+
 def isolated_map(
     function: Callable[[Job], Result], jobs: Iterable[Job], *, workers: int, seconds_per_job: float
 ) -> Generator[Result | Unusable, None, None]:
-    """Results in the order of the jobs."""
-    context: Any = multiprocessing.get_context("spawn")
-    pool = ProcessPool(workers, initializer=_prepare_worker, context=context)
-    waiting: deque[Future[Result]] = deque()
-    try:
-        for job in jobs:
-            waiting.append(pool.schedule(function, [job], timeout=seconds_per_job))
-            if len(waiting) >= workers * _QUEUED_PER_WORKER:
-                yield _result(waiting.popleft())
-        while waiting:
-            yield _result(waiting.popleft())
-    finally:
-        pool.stop()
-        pool.join()
+    with closing(IsolatedPool(workers)) as pool:
+        yield from pool.map(function, jobs, seconds_per_job)
 
 
 def _result(future: Future[Result]) -> Result | Unusable:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from ..cluster.current import current_cluster
+from ..cluster.reading import read_on
 from ..errors import Unusable
 from ..privacy.keyfile import key_path
 from ..progress import progress
@@ -136,12 +138,12 @@ class Ingest:
         if not entries:
             return
         settings = self.workspace.settings
-        results = isolated_map(
-            read,
-            (Job(entry.source, entry.kind, settings) for entry in entries),
-            workers=min(settings.ingest.workers or available_cores(), len(entries)),
-            seconds_per_job=settings.ingest.seconds_per_film,
-        )
+        jobs, seconds = (Job(entry.source, entry.kind, settings) for entry in entries), settings.ingest.seconds_per_film
+        if cluster := current_cluster():
+            results = read_on(cluster, jobs, seconds)
+        else:
+            workers = min(settings.ingest.workers or available_cores(), len(entries))
+            results = isolated_map(read, jobs, workers=workers, seconds_per_job=seconds)
         try:
             for result, entry in zip(
                 progress(description, results, total=len(entries), unit="files"), entries, strict=True

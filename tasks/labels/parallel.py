@@ -2,13 +2,13 @@
 
 import multiprocessing
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import chain, islice
+from functools import lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from ..ingest.pool import available_cores, follow_parent
+from ..ingest.pool import available_cores, batched, follow_parent, in_order
 from .settings import LabelSettings
 
 if TYPE_CHECKING:
@@ -18,8 +18,6 @@ SECONDS_BEFORE_SHARING = 2.0
 """Starting the workers costs about this much, so a shorter job is done sooner without them."""
 _BATCH = 500
 _BATCHES_PER_WORKER = 3
-
-_worker: "Labeler"
 
 
 def label_in_order(
@@ -35,27 +33,24 @@ def label_in_order(
 
 
 def _shared(settings: LabelSettings, reports: Iterator[tuple[Any, str]], workers: int) -> Iterator[tuple[Any, Any]]:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (settings,))
-    waiting: deque[tuple[tuple[Any, ...], Callable[[], list[Any]]]] = deque()
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), follow_parent)
+    # The IDs stay here: they may be anything.
+    batches = (zip(*batch, strict=True) for batch in batched(reports, _BATCH))
+    submitted = ((ids, pool.submit(label_batch, settings, texts)) for ids, texts in batches)
     try:
-        while (batch := list(islice(reports, _BATCH))) or waiting:
-            if batch:
-                ids, texts = zip(*batch, strict=True)
-                waiting.append((ids, pool.submit(_label_batch, texts).result))
-            if not batch or len(waiting) >= workers * _BATCHES_PER_WORKER:
-                ids, results = waiting.popleft()
-                yield from zip(ids, results(), strict=True)
+        for ids, future in in_order(submitted, workers * _BATCHES_PER_WORKER):
+            yield from zip(ids, future.result(), strict=True)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(settings: LabelSettings) -> None:
+@lru_cache(maxsize=1)
+def labeler_for(settings: LabelSettings) -> "Labeler":
+    """A worker keeps its labeler from batch to batch."""
     from .labeler import Labeler
 
-    global _worker
-    follow_parent()
-    _worker = Labeler(settings)
+    return Labeler(settings)
 
 
-def _label_batch(texts: tuple[str, ...]) -> list[Any]:
-    return [_worker.label(text) for text in texts]
+def label_batch(settings: LabelSettings, texts: Iterable[str]) -> list[Any]:
+    return list(map(labeler_for(settings).label, texts))

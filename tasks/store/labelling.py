@@ -1,9 +1,11 @@
 """Labels the stored reports."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from ..cluster.current import current_cluster
+from ..cluster.labelling import label_on
+from ..ingest.pool import batched
 from ..labels.settings import LabelSettings
 from ..progress import progress
 from .state import State
@@ -49,8 +51,8 @@ def label_reports(state: State, labeler: "Labeler", condition: str = "true") -> 
                 in_hand[report["exam_id"]] = report
                 yield report["exam_id"], report["text"]
 
-    results = iter(progress("Labelling", labeler.label_many(texts()), total=total, unit="reports"))
-    while batch := list(islice(results, _REPORTS_PER_BATCH)):
+    results = label_on(cluster, labeler, texts()) if (cluster := current_cluster()) else labeler.label_many(texts())
+    for batch in batched(progress("Labelling", results, total=total, unit="reports"), _REPORTS_PER_BATCH):
         _save(state, labeler.version, [(in_hand.pop(exam_id), result) for exam_id, result in batch])
     state.db.execute("DROP TABLE to_label")
     return total
