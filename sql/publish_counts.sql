@@ -19,3 +19,39 @@ SELECT ingest_id, label, sum(exams) FROM labelled GROUP BY ALL ORDER BY ALL;
 INSERT INTO published.ingest_devices
 SELECT ingest_id, device_id, manufacturer, device, count(*), count(*) FILTER (len(masks) > 0)
 FROM published_films GROUP BY ALL ORDER BY ALL;
+
+INSERT INTO published.core_denials
+SELECT core, count(*) FROM published.exam_findings WHERE status = 'absent' GROUP BY ALL ORDER BY ALL;
+
+-- Far fewer sets of cores than exams need to be paired.
+INSERT INTO published.core_pairs
+WITH cores AS (FROM label_catalogue WHERE label = core),
+sets AS (
+    SELECT ids, count(*) AS exams
+    FROM (SELECT list(label_id) AS ids FROM published.fine_labels SEMI JOIN cores USING (label_id) GROUP BY exam_id)
+    GROUP BY ids
+)
+SELECT label_id, other_id, sum(exams)
+FROM (SELECT label_id, unnest(ids) AS other_id, exams FROM (SELECT unnest(ids) AS label_id, ids, exams FROM sets))
+GROUP BY ALL ORDER BY ALL;
+
+CREATE OR REPLACE TEMP VIEW reviewed_findings AS SELECT exam_id, status, concept, core, type, anatomy, shape FROM findings;
+
+-- The macros are made from tasks/labels/tools/tables.yaml.
+INSERT INTO published.label_bits
+WITH named AS (
+    SELECT exam_id, status, named_bits(concept, core, type, anatomy, shape) AS bits,
+           CASE WHEN status = 'present' THEN denied_bits(concept, core, type, anatomy, shape) ELSE 0 END AS denied
+    FROM reviewed_findings
+),
+by_exam AS (
+    SELECT exam_id, bit_or(if(status = 'present', bits, 0)) AS stated, bit_or(if(status = 'absent', 0, bits)) AS suspected,
+           bit_or(bits | denied) AS mentioned
+    FROM named GROUP BY exam_id
+)
+SELECT
+    exam_id, coalesce(stated, 0), coalesce(suspected, 0), coalesce(mentioned, 0),
+    class IN ('normal', 'others') AND coalesce(suspected, 0) & chexpert_disease_bits() = 0
+        AND list_has_all(['medical_device'], groups),
+    class <> 'unclassified'
+FROM published.exam_labels LEFT JOIN by_exam USING (exam_id);

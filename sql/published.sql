@@ -67,3 +67,14 @@ CREATE TABLE ingests (
 
 -- Where a report's own pseudonym is not its exam's, because it met its films by study UID or by name.
 CREATE TABLE exam_aliases (alias_id VARCHAR NOT NULL, exam_id VARCHAR NOT NULL);
+
+-- The rest are filled by publish_counts.sql, because the views over them would otherwise take seconds.
+
+CREATE TABLE core_denials (core VARCHAR NOT NULL, exams BIGINT NOT NULL);
+
+CREATE TABLE core_pairs (label_id INTEGER NOT NULL, other_id INTEGER NOT NULL, exams BIGINT NOT NULL);
+
+CREATE TABLE label_bits (
+    exam_id VARCHAR NOT NULL, stated INTEGER NOT NULL, suspected INTEGER NOT NULL, mentioned INTEGER NOT NULL,
+    is_clear BOOLEAN NOT NULL, is_classified BOOLEAN NOT NULL
+);

@@ -8,6 +8,8 @@ import secrets
 from pathlib import Path
 
 from ...sql import script
+from ..analysis.label_sets import bit_macros, chexpert_view, nih_view
+from ..analysis.views import wide_view
 from ..atomic import PARTIAL_SUFFIX, replacing
 from ..reasons import Reason
 from .layout import Store, sql_text
@@ -36,23 +38,24 @@ def fill_published(state: State) -> None:
     link(state)
     state.db.execute("CREATE OR REPLACE TEMP TABLE reasons (reason VARCHAR, outcome VARCHAR, meaning VARCHAR)")
     state.insert("reasons", [{"reason": r.value, "outcome": r.outcome.value, "meaning": r.meaning} for r in Reason])
-    own = state.value("SELECT current_database()")
-    labels = state.rows("SELECT label_id, label FROM label_catalogue ORDER BY label_id")
-    state.db.execute(f'USE published; {script("published")}; {_wide_view(labels)}; USE "{own}"')
-    for name in ("publish", "publish_corrections", "publish_predictions", "publish_counts"):
+    _run_in_published(state, script("published"))
+    for name in ("publish", "publish_corrections", "publish_predictions"):
         state.db.execute(script(name))
+    labels = state.rows("SELECT label_id, label FROM label_catalogue ORDER BY label_id")
+    made = (view.script() for view in (wide_view(labels), chexpert_view(), nih_view()))
+    _run_in_published(state, script("views"), *made, script("comments"))
+    state.db.execute(bit_macros())
+    state.db.execute(script("publish_counts"))
 
 
-def _wide_view(labels: list[tuple[int, str]]) -> str:
-    """A true-or-false column for each label. A query pays only for the columns that it names."""
-    columns = "".join(
-        f', coalesce(list_contains(ids, {label_id}), false) AS "{label.replace(chr(34), chr(34) * 2)}"'
-        for label_id, label in labels
-    )
-    return (
-        f"CREATE VIEW fine_labels_wide AS SELECT exam_id{columns} FROM exam_labels "
-        "LEFT JOIN (SELECT exam_id, list(label_id) AS ids FROM fine_labels GROUP BY exam_id) USING (exam_id)"
-    )
+def _run_in_published(state: State, *scripts: str) -> None:
+    """In one transaction, or each of hundreds of statements would wait for the disk."""
+    own = state.value("SELECT current_database()")
+    state.db.execute("USE published")
+    with state.transaction():
+        for statements in scripts:
+            state.db.execute(statements)
+    state.db.execute(f'USE "{own}"')
 
 
 def _switch_to(store: Store, edition: Path) -> None:

@@ -1,0 +1,9 @@
+-- How do the reports fall into CheXpert's 14 labels?
+SELECT
+    label,
+    count(*) FILTER (WHERE value = 1) AS present,
+    count(*) FILTER (WHERE value = -1) AS uncertain,
+    count(*) FILTER (WHERE value = 0) AS absent
+FROM chexpert_labels UNPIVOT (value FOR label IN (COLUMNS(* EXCLUDE (exam_id))))
+GROUP BY label
+ORDER BY present DESC, label;
