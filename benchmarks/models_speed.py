@@ -1,6 +1,6 @@
 """Training speed of the `paper` networks beside plain PyTorch versions, in one run. Needs only models/.
 
-    python benchmarks/models_speed.py [conaf ramaf finegrained] [--steps 20] [--rounds 3]
+    python benchmarks/models_speed.py [conaf ramaf finegrained] [--seconds 5] [--rounds 3]
 
 Plain is eager, in float32, with an ordinary DataLoader that stretches each film, and glimpses cropped in a loop. Both
 sides have the same layers, losses, optimiser, batches and workers. A GPU is timed by the clock (and needs nvidia-ml-py
@@ -11,10 +11,11 @@ import argparse
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 from pathlib import Path
-from threading import Event, Thread
+from threading import Event
 
 import torch
 from loader_speed import PlainReader, write_store
@@ -32,7 +33,9 @@ from cxrflow.models.sampling import TrainingBatches
 from cxrflow.models.shard_format import SIDE
 from cxrflow.models.trainer import OPTIMISERS, Trainer
 
-WARM_UP_STEPS = 5
+WARM_UP_STEPS, MOST_STEPS = 5, 10**9
+STALE_SECONDS = 1.0
+"""The driver reports how busy the GPU was over up to this long before it is asked."""
 
 
 class PlainFilms(Dataset):
@@ -89,47 +92,52 @@ def plain_steps(name: str, recipe: Recipe, dataset: ShardDataset, hardware: Hard
         yield
 
 
-def cpu_seconds(steps: Iterator, how_many: int) -> tuple[float, None]:
+def steps_within(seconds: float, steps: Iterator, clock: Callable[[], float]) -> int:
+    end = clock() + seconds
+    return next(done for done, _ in enumerate(steps, 1) if clock() >= end)
+
+
+def cpu_rate(steps: Iterator, seconds: float) -> tuple[float, None]:
     started = time.process_time()
-    list(islice(steps, how_many))
-    return time.process_time() - started, None
+    return steps_within(seconds, steps, time.process_time) / (time.process_time() - started), None
 
 
-def gpu_seconds_and_busy(steps: Iterator, how_many: int) -> tuple[float, float]:
-    samples, done = [], Event()
+def gpu_rate_and_busy(steps: Iterator, seconds: float) -> tuple[float, float]:
+    finished = Event()
 
-    def watch() -> None:
-        while not done.wait(0.05) or not samples:
+    def watch() -> float:
+        finished.wait(STALE_SECONDS)
+        samples = [torch.cuda.utilization()]
+        while not finished.wait(0.1):
             samples.append(torch.cuda.utilization())
+        return statistics.mean(samples)
 
     torch.cuda.synchronize()
-    watcher, started = Thread(target=watch), time.perf_counter()
-    watcher.start()
-    list(islice(steps, how_many))
-    torch.cuda.synchronize()
-    seconds = time.perf_counter() - started
-    done.set()
-    watcher.join()
-    return seconds, statistics.mean(samples)
+    with ThreadPoolExecutor(1) as pool:
+        busy, started = pool.submit(watch), time.perf_counter()
+        try:
+            done = steps_within(seconds, steps, time.perf_counter)
+            torch.cuda.synchronize()
+            rate = done / (time.perf_counter() - started)
+        finally:
+            finished.set()
+        return rate, busy.result()
 
 
-def compare(name: str, dataset: ShardDataset, steps: int, rounds: int) -> None:
+def compare(name: str, dataset: ShardDataset, seconds: float, rounds: int) -> None:
     recipe = MODELS[name].recipe("paper")
     trainer = Trainer(MODELS[name].build(recipe, len(dataset.films.label_names)), recipe, dataset)
     hardware = trainer.hardware
-    sides = {
-        "cxrflow": trainer.run_steps(WARM_UP_STEPS + steps * rounds),
-        "plain": plain_steps(name, recipe, dataset, hardware),
-    }
-    timed = gpu_seconds_and_busy if hardware.is_gpu else cpu_seconds
+    sides = {"cxrflow": trainer.run_steps(MOST_STEPS), "plain": plain_steps(name, recipe, dataset, hardware)}
+    timed = gpu_rate_and_busy if hardware.is_gpu else cpu_rate
     for side in sides.values():
-        timed(side, WARM_UP_STEPS)
+        list(islice(side, WARM_UP_STEPS))
     # In turns, so that whatever else the machine is doing slows both alike.
-    turns = [[timed(side, steps) for side in sides.values()] for _ in range(rounds)]
+    turns = [[timed(side, seconds) for side in sides.values()] for _ in range(rounds)]
     rates = []
     for label, own in zip(sides, zip(*turns, strict=True), strict=True):
-        seconds, busy = sorted(own)[rounds // 2]
-        rates.append(steps * recipe.batch_size / seconds)
+        rate, busy = sorted(own)[rounds // 2]
+        rates.append(rate * recipe.batch_size)
         print(f"{name}, {label}: {rates[-1]:,.1f} films a second" + ("" if busy is None else f", GPU {busy:.0f}% busy"))
     print(f"{name}: {rates[0] / rates[1]:.2f} times as fast, on {hardware}")
 
@@ -138,14 +146,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     gpu = torch.cuda.is_available()
     parser.add_argument("models", nargs="*", default=["conaf", "ramaf", "finegrained"] if gpu else ["ramaf"])
-    parser.add_argument("--steps", type=int, default=100 if gpu else 10)
+    parser.add_argument("--seconds", type=float, default=5, help="of each turn")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         table = write_store(Path(scratch), 1024)
         for name in options.models:
             dataset = ShardDataset(Path(scratch), Films(table, MODELS[name].tasks[0]))
-            compare(name, dataset, options.steps, options.rounds)
+            compare(name, dataset, options.seconds, options.rounds)
 
 
 if __name__ == "__main__":

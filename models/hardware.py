@@ -1,6 +1,7 @@
 """The device, its precision, and the processes that `torchrun` started."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -45,6 +46,11 @@ class Hardware:
     def autocast(self) -> AbstractContextManager:
         return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)
 
+    @staticmethod
+    def full_precision() -> AbstractContextManager:
+        """By default, cuDNN rounds the inputs of a float32 convolution to 11 bits."""
+        return torch.backends.cudnn.flags(enabled=True, allow_tf32=False)
+
     def __str__(self) -> str:
         name = torch.cuda.get_device_name(self.device) if self.is_gpu else "the CPU"
         return f"{name} in {str(self.dtype).removeprefix('torch.')}"
@@ -67,11 +73,23 @@ def memory_errors_explained(recipe: Recipe) -> Iterator[None]:
     try:
         yield
     except (MemoryError, RuntimeError) as error:
-        if not isinstance(error, MemoryError | torch.OutOfMemoryError) and "allocate memory" not in str(error):
+        # The compiler and CUDA's libraries report it under types of their own.
+        if not isinstance(error, MemoryError) and not re.search("allocate memory|out of memory", str(error)):
             raise
         raise TrainingError(
             f"Out of memory with batches of {recipe.batch_size} films. "
             f"Try --set batch_size={max(recipe.batch_size // 2, 2)}, or --preset small."
+        ) from None
+
+
+@contextmanager
+def compiler_errors_explained() -> Iterator[None]:
+    try:
+        yield
+    except torch._dynamo.exc.TorchDynamoException as error:
+        raise TrainingError(
+            f"PyTorch could not compile the network: {str(error).strip().splitlines()[0]}\n"
+            "It needs C and C++ compilers, and a GPU that Triton supports. --set compile=false trains without it."
         ) from None
 
 

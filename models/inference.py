@@ -1,7 +1,6 @@
 """Runs a network over films, and gives its results in the shard's pixels."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -46,7 +45,7 @@ def predict(
     for pixels in batches:
         with torch.no_grad():
             views, frames = viewer(pixels.to(hardware.device, non_blocking=True))
-            with nullcontext() if exact else hardware.autocast():
+            with hardware.full_precision() if exact else hardware.autocast():
                 output: Output = network(views)
         logits.append(_array(output.logits))
         if output.glimpses is not None:

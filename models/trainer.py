@@ -14,7 +14,7 @@ from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader
 
 from .errors import TrainingError
-from .hardware import Hardware, gathered, memory_errors_explained, processes, rank
+from .hardware import Hardware, compiler_errors_explained, gathered, memory_errors_explained, processes, rank
 from .inference import pixel_batches, predict
 from .loader import Batch, ShardDataset
 from .metrics import Metrics, selection_scores
@@ -89,7 +89,7 @@ class Trainer:
     def fit(self, validation: ShardDataset, observer: Observer) -> Progress:
         """Leaves the best epoch's weights in the network."""
         progress, saved_at = self.progress, time.monotonic()
-        with memory_errors_explained(self.recipe):
+        with compiler_errors_explained(), memory_errors_explained(self.recipe):
             if not progress.step:
                 self.pretrain()
             for step in self.run_steps(self.steps):
@@ -134,6 +134,8 @@ class Trainer:
         if processes() > 1:
             objective = DistributedDataParallel(objective, gradient_as_bucket_view=True)
         if self.hardware.compile:
+            # All networks share `Objective.forward`, and PyTorch stops compiling a function after eight versions.
+            torch.compiler.reset()
             # CUDA graphs matter most to RAMAF, whose many small kernels cost more to launch than to run.
             graphs = self.hardware.is_gpu and processes() == 1
             objective = torch.compile(objective, mode="reduce-overhead" if graphs else None, dynamic=False)

@@ -69,6 +69,15 @@ def test_a_step_compiles_as_one_graph_in_mixed_precision(planted, name):
 
 
 @every_model
+def test_a_step_stays_on_its_device_and_never_waits_for_a_value(planted, name):
+    """The meta device refuses a tensor from the CPU, and has no values to read."""
+    objective, batch = objective_and_batch(planted, name)
+    loss = sum(objective.to("meta")({part: values.to("meta") for part, values in batch.items()}).values())
+    loss.backward()
+    assert loss.is_meta
+
+
+@every_model
 @pytest.mark.parametrize("preset", PRESETS)
 def test_each_preset_gives_its_losses_and_a_logit_for_each_film_and_label(name, preset):
     recipe, labels = MODELS[name].recipe(preset), 457 if name == "finegrained" else 1

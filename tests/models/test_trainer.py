@@ -97,6 +97,33 @@ def test_no_memory_says_what_to_try(planted):
         train(planted, "conaf", hidden=2**55)
 
 
+def compile_with(backend, monkeypatch):
+    real = torch.compile
+    monkeypatch.setattr(torch, "compile", lambda module, mode, **options: real(module, backend=backend, **options))
+
+
+def test_each_model_of_a_line_up_is_compiled_however_many_came_before(planted, monkeypatch):
+    graphs = []
+    compile_with(lambda graph, _: graphs.append(graph) or graph, monkeypatch)
+    with torch._dynamo.config.patch(recompile_limit=1):
+        for name in ("oquab", "zhou"):
+            train(planted, name, compile=True)
+    assert len(graphs) == 2
+
+
+@pytest.mark.parametrize(
+    ("cause", "message"),
+    [("Failed to find C compiler", "could not compile.*compile=false"), ("CUDA out of memory", "batch_size=4")],
+)
+def test_a_failure_of_the_compiler_says_what_to_try(planted, monkeypatch, cause, message):
+    def failing(graph, inputs):
+        raise RuntimeError(cause)
+
+    compile_with(failing, monkeypatch)
+    with pytest.raises(TrainingError, match=f"(?s){message}"):
+        train(planted, "zhou", compile=True)
+
+
 def films(lesions, normals, boxes=()):
     rows = [row(n, boxes=list(boxes), **{"class": "lesion"}) for n in range(lesions)]
     return manifest_of(rows + [row(lesions + n) for n in range(normals)])
