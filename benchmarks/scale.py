@@ -39,8 +39,9 @@ def measure(name: str, arguments: list[object], until: bytes | None = None) -> N
                 peak = max(peak, sum(member.memory_info().rss for member in family))
             time.sleep(0.1)
         seconds, failure = time.perf_counter() - started, process.poll()
-        process.kill()
-        process.wait()
+        if failure is None:
+            process.terminate()
+            process.wait()
         message = Path(log.name).read_text().splitlines()[-1] if failure else ""
     print(f"{name:<14} {seconds:7.1f} s {peak / 1e9:5.2f} GB  {message}", flush=True)
 

@@ -17,7 +17,7 @@ store_option = click.option(
 )
 # Not checked by click, whose message would repeat a path that may name a patient.
 exports_argument = click.argument(
-    "exports", metavar="EXPORT...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path)
+    "exports", metavar="[EXPORT]...", nargs=-1, type=click.Path(readable=False, path_type=Path)
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object that sums up the run.")
 

@@ -13,6 +13,7 @@ from .errors import CxrflowError
 from .images.settings import CohortSettings, ImageLimits, RenderSettings
 from .ingest.settings import IngestSettings
 from .labels.settings import LabelSettings
+from .pacs.settings import PacsSettings
 from .privacy.settings import PrivacySettings
 from .reports.settings import ReportSettings
 from .schedule.settings import ScheduleSettings
@@ -33,6 +34,7 @@ class Settings(Section):
     labels: LabelSettings = LabelSettings()
     train: TrainSettings = TrainSettings()
     schedule: ScheduleSettings = ScheduleSettings()
+    pacs: PacsSettings = PacsSettings()
     cluster: ClusterSettings = ClusterSettings()
 
 
