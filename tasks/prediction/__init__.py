@@ -1,1 +1,3 @@
 """Applies trained models to films."""
+
+NOTICE = "Research software, not a medical device. Not for clinical decisions."

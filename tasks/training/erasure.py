@@ -105,7 +105,8 @@ def _sweep_run(client: "MlflowClient", run: "Run", kept: set[str], result: Train
             stays = [image_id in kept for image_id in table["image_id"].to_pylist()]
             if all(stays):
                 continue
-            if name == SNAPSHOT and _trained_on(run, table.filter(pa.array([not stay for stay in stays]))):
+            gone = table.filter(pa.array([not stay for stay in stays]))
+            if name == SNAPSHOT and films_learned_from(gone, run.data.params["task"]):
                 for version in client.search_model_versions(f"run_id = '{run.info.run_id}'"):
                     client.set_model_version_tag(version.name, version.version, _TAINT_TAG, "true")
                     result.models.append(f"models:/{version.name}/{version.version}")
@@ -114,6 +115,7 @@ def _sweep_run(client: "MlflowClient", run: "Run", kept: set[str], result: Train
             result.artifacts += 1
 
 
-def _trained_on(run: "Run", erased: pa.Table) -> bool:
+def films_learned_from(snapshot: pa.Table, task: str) -> frozenset[str]:
     """Validation films count: they chose the epoch and the thresholds."""
-    return any(len(Films.select(erased, run.data.params["task"], split)) for split in ("train", "validation"))
+    splits = (Films.select(snapshot, task, split) for split in ("train", "validation"))
+    return frozenset(image_id for films in splits for image_id in films.table["image_id"].to_pylist())

@@ -1,5 +1,6 @@
 """Registered models: one name for each model and task, whose best version has the alias `champion`."""
 
+import re
 import tempfile
 import warnings
 from importlib.metadata import version as installed_version
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import mlflow.pyfunc
 import numpy as np
+import pyarrow.parquet as pq
 from mlflow import MlflowClient
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.models import ModelSignature
@@ -15,15 +17,21 @@ from mlflow.types import Schema, TensorSpec
 from ...models.loader import ShardDataset
 from ...models.manifest import Films
 from ...models.metrics import selection_scores
+from ...models.presets import MODELS
 from ...models.shard_format import SIDE
 from ...models.trained import TrainedModel
 from ..errors import CxrflowError
 from ..progress import say
+from ..store.layout import Store
 from . import pyfunc
-from .tracking import log_metrics, unless_it_exists, unless_it_is_missing
+from .erasure import SNAPSHOT, films_learned_from
+from .recipes import make_plan
+from .settings import TrainSettings
+from .tracking import connected, is_local, log_metrics, tracking_uri, unless_it_exists, unless_it_is_missing
 
 CHAMPION = "champion"
 _ARTIFACT, _DATA = "model", "trained"
+_REFERENCE = re.compile(r"(?:models:/)?(?P<name>[\w.-]+)(?:[/@](?P<version>[\w-]+))?")
 
 
 def register(client: MlflowClient, run_id: str, name: str, model: TrainedModel, tags: dict[str, str]) -> ModelVersion:
@@ -56,6 +64,44 @@ def find_version(client: MlflowClient, name: str, version: str = CHAMPION) -> Mo
         number = version if version.isdecimal() else client.get_registered_model(name).aliases.get(version)
         return client.get_model_version(name, str(number)) if number else None
     return None
+
+
+def has_registry(store: Store) -> bool:
+    """Connecting would create one."""
+    return store.mlflow_database.exists() or not is_local(store, tracking_uri(store))
+
+
+def champions(client: MlflowClient) -> list[ModelVersion]:
+    """A shared server's other models are none of ours."""
+    ours = {f"{name}-{task}" for name, model in MODELS.items() for task in model.tasks}
+    found = (find_version(client, name) for name in sorted(ours))
+    return [version for version in found if version]
+
+
+def named_version(registry: Store, reference: str, task: str | None = None) -> ModelVersion:
+    """`reference` is a model or a registered name, perhaps with `/VERSION` or `@ALIAS`."""
+    if not (match := _REFERENCE.fullmatch(reference)):
+        raise CxrflowError(
+            "Name a model as conaf, conaf/2, conaf-lesion-vs-all@champion or models:/conaf-lesion-vs-all/2."
+        )
+    name, wanted = match["name"], match["version"] or CHAMPION
+    if name in MODELS:
+        name = make_plan(TrainSettings(), name, task=task).registered_name
+    if not has_registry(registry):
+        raise CxrflowError(
+            f"{registry.root} has no models. Train one, or name the store that has it with --from-store."
+        )
+    with connected(registry) as client:
+        if not (version := find_version(client, name, wanted)):
+            names = ", ".join(model.name for model in client.search_registered_models()) or "none"
+            raise CxrflowError(f"There is no version `{wanted}` of {name}. The registered models are: {names}.")
+    return version
+
+
+def learned_films(client: MlflowClient, run_id: str, task: str) -> frozenset[str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        snapshot = pq.read_table(client.download_artifacts(run_id, SNAPSHOT, scratch))
+    return films_learned_from(snapshot, task)
 
 
 def load_version(client: MlflowClient, version: ModelVersion) -> TrainedModel:

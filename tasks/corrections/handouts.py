@@ -1,0 +1,27 @@
+"""Notes the files that show a store's exams outside it, so that `forget` can name them."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from pathlib import Path
+
+from ..errors import CxrflowError
+from ..privacy.keyfile import load_key
+from ..privacy.private import PrivateRecords, private_folder
+from ..progress import say
+from ..store.identity import read_identity
+from ..store.layout import Store
+
+
+def remember_handouts(store: Store, exams_by_file: Mapping[Path, Iterable[str]]) -> None:
+    """Call before writing them. A file inside the store is refused, as erasure would leave it there."""
+    if any(path.resolve().is_relative_to(store.root.resolve()) for path in exams_by_file):
+        raise CxrflowError("Write it outside the store: `forget` could not erase a patient from it there.")
+    identity = read_identity(store)
+    try:
+        load_key(identity.key_fingerprint)
+    except CxrflowError:
+        say("The store's key is not here, so `cxrflow forget` will not know of these files. Delete them after use.")
+        return
+    with closing(PrivateRecords(private_folder(identity.store_id))) as private:
+        for path, exam_ids in exams_by_file.items():
+            private.remember_handout(path, exam_ids)
