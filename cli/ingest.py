@@ -4,11 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from ..tasks.errors import CxrflowError
 from .options import exports_argument, json_option, print_json, store_option
 from .summaries import print_ingest, print_next_steps
+
+if TYPE_CHECKING:
+    from ..tasks.ingest.summary import IngestSummary
 
 
 @click.command()
@@ -19,13 +24,15 @@ from .summaries import print_ingest, print_next_steps
 def ingest(exports: tuple[Path, ...], store: Path, dry_run: bool, as_json: bool) -> None:
     """Take in whatever is new, label it and publish the database.
 
-    Each EXPORT is a folder or a zip archive of films, reports and boxes. It is only ever read.
+    Each EXPORT is a folder or a zip archive of films, reports and boxes. It is only ever read. What `receive` and
+    `pull` have brought from a PACS is taken in too, and needs no EXPORT.
     """
-    from ..tasks.ingest.request import filed_request
+    from ..tasks.ingest.request import check_something_to_read, filed_request
     from ..tasks.ingest.summary import MostlyUnreadable
     from ..tasks.ingest.whole import ingest_exports
     from ..tasks.store.layout import Store
 
+    check_something_to_read(Store(store), exports)
     with summary_on_failure(as_json):
         if dry_run:
             summary = ingest_exports(Store(store), exports, dry_run=True)
@@ -39,10 +46,19 @@ def ingest(exports: tuple[Path, ...], store: Path, dry_run: bool, as_json: bool)
                 summary = run_flow(ingest_flow, store=str(store.absolute()), request=request)
     if as_json:
         print_json(asdict(summary))
-        return
-    print_ingest(summary)
-    if not dry_run:
+    else:
+        print_ingest(summary)
+    check_audit(summary)
+    if not (as_json or dry_run):
         print_next_steps(store, trained=False)
+
+
+def check_audit(summary: "IngestSummary") -> None:
+    if summary.inbox and summary.inbox.failed_audit:
+        raise CxrflowError(
+            f"The audit of {summary.inbox.failed_audit:,} files from the PACS failed, and they stay in the inbox. "
+            "Do not hand this store on until it passes; `cxrflow audit` writes a report."
+        )
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from .forget import print_erasure
 if TYPE_CHECKING:
     from ..flows.run import RunResult
     from ..tasks.ingest.summary import IngestSummary
+    from ..tasks.pacs.clearing import InboxSummary
 
 _MOST_LINES = 10
 
@@ -40,11 +41,29 @@ def print_ingest(summary: "IngestSummary") -> None:
         _line("Stale", f"{summary.stale_films:,} films were rendered under other settings; {unreachable}")
     if summary.stale_labels:
         _line("Stale", f"{summary.stale_labels:,} reports were labelled under other rules. Run `cxrflow relabel`.")
+    if summary.inbox:
+        _print_inbox(summary.inbox, stale=bool(summary.still_stale_films))
     if not summary.counts["files"]:
-        _line("Warning", "The export holds no files. Check that its share is mounted.")
+        where = "The export holds no files. Check that its share is mounted."
+        _line("Warning", "No new file has come from the PACS or an export." if summary.inbox else where)
     _print_store(summary.store)
     if summary.erased.exams:
         print_erasure(summary.erased)
+
+
+def _print_inbox(inbox: "InboxSummary", *, stale: bool) -> None:
+    fates = {
+        "audited and deleted": inbox.deleted,
+        "deleted as opted out": inbox.opted_out,
+        "left out and kept for now": inbox.kept,
+        "left out and now deleted": inbox.expired,
+        "kept as their audit failed": inbox.failed_audit,
+    }
+    _line("Inbox", _tally(fates) or "empty")
+    for leak in inbox.leaks[:_MOST_LINES]:
+        _line("Audit", f"{leak.count:,} of kind '{leak.kind}' in {leak.place} {' '.join(leak.examples[:1])}")
+    if stale:
+        _line("Stale", "`cxrflow pull --missing` fetches those that came from the PACS.")
 
 
 def _print_store(store: Mapping) -> None:

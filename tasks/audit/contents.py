@@ -3,7 +3,7 @@
 import mmap
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 from ..store.layout import OFFLINE
 
 _PRINTABLE_RUN = re.compile(rb"[ -~]{9,4096}")
+_PSEUDONYM = re.compile("[0-9a-f]{32}")
 _ROWS_PER_FETCH = 10_000
 _LARGEST_TEXT_FILE = 64 * 2**20
 
@@ -60,21 +61,44 @@ def _runs(content: mmap.mmap) -> Iterator[bytes]:
         yield found
 
 
-def duckdb_texts(database: duckdb.DuckDBPyConnection) -> Iterator[Text]:
-    columns = database.execute(
-        "SELECT schema_name, table_name, column_name, data_type, "
+def _columns(database: duckdb.DuckDBPyConnection) -> list[tuple[str, str, str, bool, bool]]:
+    """Each one's schema, table and name, whether it may hold text, and whether its table has an `exam_id`."""
+    return database.execute(
+        "SELECT schema_name, table_name, column_name, data_type LIKE '%VARCHAR%' OR data_type IN ('BLOB', 'JSON'), "
         "  bool_or(column_name = 'exam_id') OVER (PARTITION BY table_oid) "
         "FROM duckdb_columns() WHERE database_name = current_database() "
         "  AND table_oid IN (SELECT table_oid FROM duckdb_tables())"
     ).fetchall()
-    for schema, table, column, data_type, has_exam in columns:
+
+
+def texts_of_exams(database: duckdb.DuckDBPyConnection, exam_ids: Iterable[str]) -> Iterator[Text]:
+    """From every table that has rows of these exams, in one pass over each."""
+    tables: dict[tuple[str, str], list[str]] = {}
+    for schema, table, column, is_text, has_exam in _columns(database):
+        if is_text and has_exam:
+            tables.setdefault((schema, table), []).append(column)
+    wanted = " ".join(exam_ids)
+    for (schema, table), columns in tables.items():
+        rows = database.execute(
+            f"SELECT exam_id, {', '.join(f'{_quoted(column)}::VARCHAR' for column in columns)} "
+            f"FROM {_quoted(schema)}.{_quoted(table)} WHERE exam_id IN (SELECT unnest(string_split(?, ' ')))",
+            [wanted],
+        ).fetchall()
+        for number, column in enumerate(columns, 1):
+            for value, exam_id in {row[number]: row[0] for row in rows}.items():
+                if value and not _PSEUDONYM.fullmatch(value):
+                    yield Text(value, f"{table}.{column}", exam_id)
+
+
+def duckdb_texts(database: duckdb.DuckDBPyConnection) -> Iterator[Text]:
+    for schema, table, column, is_text, has_exam in _columns(database):
         yield Text(f"{table} {column}", "names of columns")
-        if "VARCHAR" not in data_type and data_type not in ("BLOB", "JSON"):
+        if not is_text:
             continue
         rows = database.execute(
             f"SELECT {_quoted(column)}::VARCHAR AS value, {'min(exam_id)' if has_exam else 'NULL'} "
             f"FROM {_quoted(schema)}.{_quoted(table)} "
-            f"WHERE NOT regexp_full_match({_quoted(column)}::VARCHAR, '[0-9a-f]{{32}}') GROUP BY 1"
+            f"WHERE NOT regexp_full_match({_quoted(column)}::VARCHAR, '{_PSEUDONYM.pattern}') GROUP BY 1"
         )
         while batch := rows.fetchmany(_ROWS_PER_FETCH):
             yield from (Text(value, f"{table}.{column}", exam_id) for value, exam_id in batch)

@@ -73,7 +73,7 @@ class Evidence:
             read_header, dicom, workers=settings.workers or available_cores(), seconds_per_job=settings.seconds_per_film
         )
         for header in progress("Reading headers", headers, total=len(dicom), unit="files") if dicom else ():
-            self._add_header(header)
+            self.add_header(header)
 
     def _files(self, found: Iterable[sources.Source]) -> Iterator[tuple[sources.Source, sources.Kind]]:
         for source in found:
@@ -88,7 +88,7 @@ class Evidence:
             self.files += 1
             yield source, kind
 
-    def _add_header(self, header: Header | Unusable) -> None:
+    def add_header(self, header: Header | Unusable) -> None:
         if isinstance(header, Unusable):
             self.unread_files += 1
             return

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+_MOST_EXAMPLES = 5
+
 
 @dataclass
 class Leak:
@@ -10,6 +12,15 @@ class Leak:
     count: int = 0
     examples: list[str] = field(default_factory=list)
     """The first few `exam_id`s."""
+
+
+def note_leak(leaks: list[Leak], kind: str, place: str, exam_id: str | None = None) -> None:
+    leak = next((leak for leak in reversed(leaks) if (leak.kind, leak.place) == (kind, place)), None)
+    if leak is None:
+        leaks.append(leak := Leak(kind, place))
+    leak.count += 1
+    if exam_id and len(leak.examples) < _MOST_EXAMPLES:
+        leak.examples.append(exam_id)
 
 
 @dataclass

@@ -7,23 +7,20 @@ from pathlib import Path
 
 from ..errors import CxrflowError, Unusable, without_identifiers
 from ..ingest.request import check_exports
+from ..pacs.inbox import Inbox
 from ..progress import progress
 from ..store.layout import Store
 from ..store.workspace import Workspace, open_workspace
 from .contents import Text, duckdb_texts, raw_texts, texts_of
+from .exams import OwnExams
 from .films import StoredFilm, choose_films, read_films, stored_films
 from .gather import Evidence
-from .needles import Kind, Needles, words_of
+from .needles import Kind, Needles
 from .ordinary import ordinary_words
 from .page import MOST_FILMS_SHOWN, Sheet, write_page
-from .result import AuditResult, Leak
+from .result import AuditResult, note_leak
 
-_MOST_EXAMPLES = 5
 _SHORTEST_LEGIBLE_TEXT = 4
-_DATES_AND_PROPER_NOUNS = r"""
-SELECT exam_id, study_date, regexp_extract_all(text, '\p{Ll} (\p{Lu}\p{Ll}+)', 1)
-FROM exams LEFT JOIN reports USING (exam_id)
-"""
 
 
 def audit_store(
@@ -34,13 +31,19 @@ def audit_store(
     most_films: int | None = None,
     report: Path | None = None,
 ) -> AuditResult:
-    """`also` names further files or folders to search, such as logs. The report goes to the private folder."""
+    """The inbox counts as an export. `also` names further places to search, such as logs."""
     check_exports(exports)
     if report and report.resolve().is_relative_to(store.root.resolve()):
         raise CxrflowError("The report shows any film that leaks, so it must lie outside the store.")
     with without_identifiers(), open_workspace(store) as workspace:
         evidence = Evidence(workspace, Needles(ordinary_words(workspace.settings.privacy)))
-        evidence.gather(exports)
+        waiting = Inbox(workspace.private.folder).files()
+        if not (exports or waiting):
+            raise CxrflowError(
+                "There is nothing to take identifiers from. Name an export, or fetch some days' files once more with "
+                "`cxrflow pull --again` and audit before the next ingest."
+            )
+        evidence.gather([*exports, *waiting])
         if not evidence.needles.counts:
             raise CxrflowError("The export holds no identifier to search for. Name the export that was ingested.")
         audit = _Audit(workspace, evidence)
@@ -61,7 +64,6 @@ class _Audit:
         self._workspace = workspace
         self._evidence = evidence
         self._needles = evidence.needles
-        self._leaks: dict[tuple[Kind, str], Leak] = {}
         self.masks = dict(workspace.state.rows("SELECT image_id, masks FROM films WHERE len(masks) > 0"))
         self.result = AuditResult(
             export_files=evidence.files,
@@ -106,15 +108,11 @@ class _Audit:
             self._note(kinds, f"{place}: {text.part}" if text.part else place, text.exam_id)
 
     def check_exams(self) -> None:
-        """What would be chance in another exam: its real date, and an everyday word that is its patient's name."""
         with self._workspace.store.read() as published:
-            stored = published.execute(_DATES_AND_PROPER_NOUNS).fetchall()
-        for exam_id, day, proper_nouns in stored:
-            if day and (real := self._evidence.study_dates.get(exam_id)):
-                self.result.dates_checked += 1
-                self._note({Kind.DATE} if day == real else (), "exams.study_date, which is not shifted", exam_id)
-            if self._evidence.names.get(exam_id, frozenset()) & set(words_of(" ".join(proper_nouns or ()))):
-                self._note({Kind.NAME}, "its own patient's reports.text", exam_id)
+            exams = OwnExams(published, self._evidence)
+        self.result.dates_checked = exams.dates_checked
+        for kind, place, exam_id in exams.leaks():
+            self._note({kind}, place, exam_id)
 
     def read_films(self, most: int | None) -> list[Sheet]:
         films = stored_films(self._workspace)
@@ -141,13 +139,7 @@ class _Audit:
 
     def _note(self, kinds: Iterable[Kind], place: str, exam_id: str | None = None) -> None:
         for kind in sorted(kinds):
-            if (kind, place) not in self._leaks:
-                self._leaks[kind, place] = Leak(kind.value, place)
-                self.result.leaks.append(self._leaks[kind, place])
-            leak = self._leaks[kind, place]
-            leak.count += 1
-            if exam_id and len(leak.examples) < _MOST_EXAMPLES:
-                leak.examples.append(exam_id)
+            note_leak(self.result.leaks, kind.value, place, exam_id)
 
 
 def _below(root: Path) -> list[Path]:

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..errors import Unusable
+from ..pacs.inbox import Inbox
 from ..progress import progress
 from ..reasons import Outcome, Reason
 from ..store.workspace import Workspace
@@ -21,6 +22,7 @@ class Discovery:
     def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
         self._workspace = workspace
         self._ledger = ledger
+        self._inbox = f"{Inbox(workspace.private.folder).folder}/"
         self._seen: set[str] = set()
         self.pending: dict[Kind, list[Entry]] = defaultdict(list)
         self.documents_by_folder: dict[str, list[Source]] = defaultdict(list)
@@ -54,7 +56,9 @@ class Discovery:
         try:
             # Whether a picture has changed also depends on the tables, which are yet to be read.
             if entry.kind is not Kind.PICTURE and self._ledger.is_unchanged(entry):
-                self._ledger.skip(entry)
+                # What is only kept in the inbox is no part of tonight's input, and must not make it mostly unreadable.
+                if not entry.source.path.startswith(self._inbox):
+                    self._ledger.skip(entry)
             elif (kind := kind_of(entry.source)) is Kind.ARCHIVE:
                 entry.kind = kind
                 self._expand(entry, only)

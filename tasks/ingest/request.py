@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import CxrflowError
+from ..pacs.inbox import Inbox
+from ..store.identity import is_store
 from ..store.layout import Store
 from ..store.workspace import prepare_store
 
@@ -19,6 +21,13 @@ def check_exports(exports: Sequence[Path]) -> None:
             raise CxrflowError(f"{which} does not exist. Check its path, and that its share is mounted.")
         if not os.access(export, os.R_OK):
             raise CxrflowError(f"{which} cannot be read. Check its permissions.")
+
+
+def check_something_to_read(store: Store, exports: Sequence[Path]) -> None:
+    if not exports and not (is_store(store) and Inbox(prepare_store(store)).is_in_use):
+        raise CxrflowError(
+            "Name an EXPORT. Only a store that is fed by `cxrflow receive` or `cxrflow pull` needs none."
+        )
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from ..store.erasure import Erasure
 from .stamps import rendering_of
 
 if TYPE_CHECKING:
+    from ..pacs.clearing import InboxSummary
     from .run import Ingest
 
 
@@ -36,6 +37,8 @@ class IngestSummary:
     erased: Erasure
     """Of patients who have newly opted out."""
     store: dict[str, Any]
+    inbox: "InboxSummary | None" = None
+    """Where files come from a PACS."""
 
 
 class MostlyUnreadable(CxrflowError):

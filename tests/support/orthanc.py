@@ -71,7 +71,7 @@ class Orthanc:
 
 @contextmanager
 def running_orthanc(folder, *, verify=True, auth=None, **configuration):
-    """`configuration` is Orthanc's own; `verify` and `auth` are how `upload` gets in. Skips the test without Orthanc."""
+    """`configuration` is Orthanc's own; `verify` and `auth` are how `upload` gets in. Skips without Orthanc."""
     import httpx
     import pytest
 

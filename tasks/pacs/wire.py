@@ -1,0 +1,98 @@
+"""What `receive` and `pull` share of the DICOM network protocol: a faster socket, and the handling of a C-STORE."""
+
+import socket
+from io import BytesIO
+
+from pydicom import Dataset, uid
+from pynetdicom import AE, _config, evt
+from pynetdicom.events import Event, EventHandlerType
+from pynetdicom.pdu import P_DATA_TF
+
+from ..progress import say
+from .inbox import Letterbox
+
+SUCCESS, OUT_OF_RESOURCES, CANNOT_UNDERSTAND, PROCESSING_FAILURE = 0x0000, 0xA700, 0xC000, 0x0110
+READABLE_SYNTAXES = (
+    uid.ExplicitVRLittleEndian, uid.ImplicitVRLittleEndian, uid.ExplicitVRBigEndian,
+    uid.DeflatedExplicitVRLittleEndian, uid.RLELossless, uid.JPEGLosslessSV1, uid.JPEGLossless, uid.JPEGLSLossless,
+    uid.JPEG2000Lossless, uid.HTJ2KLossless, uid.HTJ2KLosslessRPCL, uid.UID("1.2.840.10008.1.2.1.98"),
+    uid.UID("1.2.840.10008.1.2.8.1"), uid.JPEGLSNearLossless, uid.JPEG2000, uid.HTJ2K, uid.JPEGExtended12Bit,
+    uid.JPEGBaseline8Bit,
+)  # fmt: skip
+"""The two by number are Encapsulated Uncompressed and Deflated Image Frame."""
+_LARGEST_PDU = 1 << 20
+# Some senders ignore the size that was agreed.
+_LARGEST_PDU_TOLERATED = 64 << 20
+
+
+def application_entity(title: str, timeout: float) -> AE:
+    _config.LOG_HANDLER_LEVEL = "none"
+    _config.LOG_REQUEST_IDENTIFIERS = _config.LOG_RESPONSE_IDENTIFIERS = False
+    entity = AE(title)
+    entity.maximum_pdu_size = _LARGEST_PDU
+    entity.connection_timeout = entity.acse_timeout = entity.dimse_timeout = entity.network_timeout = timeout
+    return entity
+
+
+class Intake:
+    """Stores what one association sends."""
+
+    def __init__(self, letterbox: Letterbox) -> None:
+        self._letterbox = letterbox
+        self._is_too_large = False
+        self.stored = 0
+
+    @property
+    def handlers(self) -> list[EventHandlerType]:
+        return [(evt.EVT_CONN_OPEN, _tune_socket), (evt.EVT_PDU_RECV, self._limit), (evt.EVT_C_STORE, self._store)]
+
+    def _limit(self, event: Event) -> None:
+        """pynetdicom gathers a message in memory whatever its size. Past the limit, it gathers into nothing."""
+        message = event.assoc.dimse.message
+        if message and message.data_set and isinstance(event.pdu, P_DATA_TF):
+            if message.encoded_command_set.tell() > _LARGEST_PDU:
+                message.encoded_command_set = BytesIO()
+                event.assoc.abort()
+            elif message.data_set.tell() > self._letterbox.largest:
+                message.data_set, self._is_too_large = BytesIO(), True
+
+    def _store(self, event: Event) -> int | Dataset:
+        is_too_large, self._is_too_large = self._is_too_large, False
+        content = event.encoded_dataset()
+        if is_too_large or len(content) > self._letterbox.largest:
+            return _refusal(CANNOT_UNDERSTAND, "The file is larger than limits.max_file_bytes.")
+        try:
+            self._letterbox.put(content)
+        except OSError as error:
+            if self._letterbox.is_full:
+                return _refusal(OUT_OF_RESOURCES, "The inbox's disk is full, or under pacs.min_free_mb.")
+            return _refusal(PROCESSING_FAILURE, f"The file cannot be written: {error.strerror}.")
+        self.stored += 1
+        return SUCCESS
+
+
+def _refusal(code: int, why: str) -> Dataset:
+    say(f"Refused a file. {why}")
+    status = Dataset()
+    status.Status, status.ErrorComment = code, why[:64]
+    return status
+
+
+def _tune_socket(event: Event) -> None:
+    """pynetdicom reads 4 kB at a time, waits for ever in mid-PDU, and believes any length that a PDU states."""
+    wrapper = event.assoc.dul.socket
+    assert wrapper and wrapper.socket
+    connection = wrapper.socket
+    connection.settimeout(event.assoc.network_timeout)
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def receive(nr_bytes: int) -> bytearray:
+        if nr_bytes > _LARGEST_PDU_TOLERATED:
+            raise OSError("The PDU is too large.")
+        buffer, filled = bytearray(nr_bytes), 0
+        with memoryview(buffer) as view:
+            while filled < nr_bytes and (count := connection.recv_into(view[filled:])):
+                filled += count
+        return buffer if filled == nr_bytes else buffer[:filled]
+
+    wrapper.recv = receive
