@@ -144,9 +144,8 @@ def _answer(
     from ..tasks.analysis.access import writing_output
     from ..tasks.analysis.export import export, write_columns_and_rows
 
-    answer = database.sql(query)
     if file_format:
-        if answer is None:
+        if (answer := database.sql(query)) is None:
             raise CxrflowError("That statement gives no table to write. End with a SELECT.")
         with writing_output(store, output) if output else _printing() as path:
             rows = export(database, answer, path, file_format)
@@ -156,8 +155,8 @@ def _answer(
             click.echo(f"Wrote {rows:,} rows to {output}.", err=True)
     elif as_json:
         with _printing() as path:
-            write_columns_and_rows(answer, path)
-    elif answer is not None:
+            write_columns_and_rows(database, query, path)
+    elif (answer := database.sql(query)) is not None:
         width = shutil.get_terminal_size(fallback=(10_000, 0)).columns
         answer.show(max_rows=_MOST_ROWS_SHOWN, max_width=width, max_col_width=width)
 

@@ -166,6 +166,14 @@ COMMENT ON TABLE exam_aliases IS
 COMMENT ON COLUMN exam_aliases.alias_id IS 'The pseudonym that the report would have had alone.';
 COMMENT ON COLUMN exam_aliases.exam_id IS 'The exam''s pseudonym, as in `exams`.';
 
+COMMENT ON TABLE file_fates IS
+    'One row for each thing that has become of the files received. A file that is seen every night counts once, and '
+    'once more for each further film that it has held.';
+COMMENT ON COLUMN file_fates.fate IS
+    'film (it is in `images`); document (it holds reports, boxes or other rows); gone (erased, or replaced by a later '
+    'file); or a reason of `excluded`.';
+COMMENT ON COLUMN file_fates.files IS 'Files with that fate.';
+
 COMMENT ON TABLE core_denials IS
     'The counts behind `prevalence`: one row for each core finding that any report denies.';
 COMMENT ON COLUMN core_denials.core IS 'The core finding.';

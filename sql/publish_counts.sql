@@ -20,6 +20,20 @@ INSERT INTO published.ingest_devices
 SELECT ingest_id, device_id, manufacturer, device, count(*), count(*) FILTER (len(masks) > 0)
 FROM published_films GROUP BY ALL ORDER BY ALL;
 
+INSERT INTO published.file_fates
+WITH accounted AS (
+    SELECT source_id, 'film' AS fate FROM published_films
+    UNION ALL
+    SELECT source_id, reason FROM exclusions WHERE kind IN ('film', 'file')
+),
+fates AS (
+    SELECT fate FROM accounted
+    UNION ALL
+    SELECT if(kind = 'document' OR source_id IN (SELECT source_id FROM report_versions), 'document', 'gone')
+    FROM sources ANTI JOIN accounted USING (source_id) WHERE kind <> 'archive'
+)
+SELECT fate, count(*) FROM fates GROUP BY ALL ORDER BY ALL;
+
 INSERT INTO published.core_denials
 SELECT core, count(*) FROM published.exam_findings WHERE status = 'absent' GROUP BY ALL ORDER BY ALL;
 
@@ -35,7 +49,39 @@ SELECT label_id, other_id, sum(exams)
 FROM (SELECT label_id, unnest(ids) AS other_id, exams FROM (SELECT unnest(ids) AS label_id, ids, exams FROM sets))
 GROUP BY ALL ORDER BY ALL;
 
-CREATE OR REPLACE TEMP VIEW reviewed_findings AS SELECT exam_id, status, concept, core, type, anatomy, shape FROM findings;
+-- Reviewers correct labels, and the mapping reads findings. A label that was removed or doubted weakens the findings
+-- behind it; one that was added stands for a finding with as much as its name tells.
+CREATE OR REPLACE TEMP VIEW reviewed_findings AS
+WITH corrections AS (FROM published.corrections WHERE kind <> 'boxes'),
+touched AS (
+    SELECT exam_id, list(label) FILTER (reviewed = 'absent') AS removed, list(label) FILTER (reviewed = 'uncertain') AS doubted,
+           bool_or(reviewed = 'normal') AS is_normal
+    FROM corrections GROUP BY exam_id
+),
+added AS (
+    SELECT exam_id, reviewed AS status, split_part(label, '|', 1) AS core, nullif(split_part(label, '|', 2), '') AS detail
+    FROM corrections WHERE reviewed IN ('present', 'uncertain')
+    UNION ALL
+    SELECT exam_id, 'present', 'mass_nodule', NULL FROM corrections WHERE reviewed = 'lesion'
+)
+SELECT exam_id, status, concept, core, type, anatomy, shape FROM findings ANTI JOIN touched USING (exam_id)
+UNION ALL
+SELECT
+    exam_id,
+    CASE
+        WHEN status = 'absent' OR concept = 'normal' THEN status
+        WHEN is_normal OR list_has_any(removed, [core, core || '|' || concept]) THEN 'absent'
+        WHEN list_has_any(doubted, [core, core || '|' || concept]) THEN 'uncertain'
+        ELSE status
+    END,
+    concept, core, type, anatomy, shape
+FROM findings JOIN touched USING (exam_id)
+UNION ALL
+SELECT
+    exam_id, status,
+    coalesce(detail, MAP {'enlarged_cardiac_silhouette': 'cardiomegaly', 'pulmonary_edema': 'edema'}[core], core), core,
+    CASE WHEN core IN ('airway_tube', 'central_line', 'drain_tube', 'enteric_tube') THEN 'tube_line' END, 'lung', detail
+FROM added;
 
 -- The macros are made from tasks/labels/tools/tables.yaml.
 INSERT INTO published.label_bits

@@ -68,7 +68,9 @@ CREATE TABLE ingests (
 -- Where a report's own pseudonym is not its exam's, because it met its films by study UID or by name.
 CREATE TABLE exam_aliases (alias_id VARCHAR NOT NULL, exam_id VARCHAR NOT NULL);
 
--- The rest are filled by publish_counts.sql, because the views over them would otherwise take seconds.
+-- The rest hold counts and flags that would take seconds to work out in a view.
+
+CREATE TABLE file_fates (fate VARCHAR NOT NULL, files BIGINT NOT NULL);
 
 CREATE TABLE core_denials (core VARCHAR NOT NULL, exams BIGINT NOT NULL);
 

@@ -3,7 +3,11 @@
 CREATE VIEW exam_findings AS
 WITH cores AS (SELECT label_id, core FROM label_catalogue WHERE label = core),
 labelled AS (SELECT exam_id, core, uncertain FROM fine_labels JOIN cores USING (label_id)),
-denied AS (SELECT exam_id, core FROM findings WHERE status = 'absent')
+denied AS (
+    SELECT exam_id, core FROM findings WHERE status = 'absent'
+    UNION ALL
+    SELECT exam_id, label FROM corrections WHERE reviewed = 'absent'
+)
 SELECT exam_id, core, CASE WHEN uncertain THEN 'uncertain' ELSE 'present' END AS status FROM labelled
 UNION ALL
 SELECT DISTINCT exam_id, core, 'absent' FROM denied SEMI JOIN cores USING (core) ANTI JOIN labelled USING (exam_id, core);

@@ -15,8 +15,8 @@ _INTRODUCTION = """\
 |---|---|---|---|---|---|
 | "Small pneumothorax." | present | a row, `present` | a row | 1 | 1 |
 | "Possible pneumothorax." | uncertain | a row, `uncertain` | a row, marked `uncertain` | -1 | 0 |
-| "No pneumothorax." | absent | a row, `absent` | no row | 0 | 0 |
-| "Normal heart size." | not mentioned | no row | no row | NULL | 0 |
+| "Lungs clear. No pneumothorax." | absent | a row, `absent` | no row | 0 | 0 |
+| "Lungs clear." | not mentioned | no row | no row | NULL | 0 |
 
 Only an absent finding was ruled out by the radiologist. An exam without a report has no labels at all, and is in no
 denominator.

@@ -46,12 +46,14 @@ def _safe_in_a_spreadsheet(database: DuckDBPyConnection, answer: DuckDBPyRelatio
     )
 
 
-def write_columns_and_rows(answer: DuckDBPyRelation | None, path: Path) -> None:
+def write_columns_and_rows(database: DuckDBPyConnection, query: str, path: Path) -> None:
     """One JSON object, `{"columns": [...], "rows": [[...], ...]}`."""
+    answer = database.execute(query)
+    columns = [column[0] for column in answer.description] if answer else []
     with path.open("w", encoding="utf-8") as file:
-        file.write(f'{{"columns": {json.dumps([] if answer is None else answer.columns)}, "rows": [')
+        file.write(f'{{"columns": {json.dumps(columns)}, "rows": [')
         separator = ""
-        while answer is not None and (rows := answer.fetchmany(_ROWS_PER_FETCH)):
+        while columns and (rows := answer.fetchmany(_ROWS_PER_FETCH)):
             file.write(separator + json.dumps(rows, default=str)[1:-1])
             separator = ", "
         file.write("]}\n")

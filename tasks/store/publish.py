@@ -35,12 +35,21 @@ def publish(store: Store, state: State) -> None:
 
 def fill_published(state: State) -> None:
     """Create and fill the tables of an attached database named `published`."""
+    fill_tables(state)
+    add_views(state)
+
+
+def fill_tables(state: State) -> None:
     link(state)
     state.db.execute("CREATE OR REPLACE TEMP TABLE reasons (reason VARCHAR, outcome VARCHAR, meaning VARCHAR)")
     state.insert("reasons", [{"reason": r.value, "outcome": r.outcome.value, "meaning": r.meaning} for r in Reason])
     _run_in_published(state, script("published"))
     for name in ("publish", "publish_corrections", "publish_predictions"):
         state.db.execute(script(name))
+
+
+def add_views(state: State) -> None:
+    """With the comments, and the counts that some views read."""
     labels = state.rows("SELECT label_id, label FROM label_catalogue ORDER BY label_id")
     made = (view.script() for view in (wide_view(labels), chexpert_view(), nih_view()))
     _run_in_published(state, script("views"), *made, script("comments"))

@@ -1,0 +1,150 @@
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from cxrflow.tasks.analysis.dictionary import data_dictionary
+from cxrflow.tasks.analysis.examples import example_queries
+from cxrflow.tasks.labels.catalogue import load_catalogue
+from support.site import Site, cxrflow, report
+
+ROOT = Path(__file__).parents[3]
+CLIENT = """
+import duckdb, json, sys
+path, queries = json.load(sys.stdin)
+opened, other = duckdb.connect(path, read_only=True), duckdb.connect()
+other.execute(f"ATTACH '{path}' AS hospital (READ_ONLY)")
+if duckdb.__version__ == "1.0.0":
+    other.execute("USE hospital")  # It looks for a view's tables in the current database.
+names = [name for (name,) in opened.execute("SHOW TABLES").fetchall()]
+answers = {name: other.execute(f"FROM hospital.{name} ORDER BY ALL").fetchall() for name in names}
+answers |= {query: opened.execute(query).fetchall() for query in queries}
+print(json.dumps([duckdb.__version__, answers], default=str))
+"""
+COMMENTS = "SELECT table_name, column_name, comment FROM duckdb_columns() WHERE NOT internal ORDER BY ALL"
+
+
+def test_every_table_view_and_column_has_a_comment(archive):
+    objects = archive.rows(
+        "SELECT table_name, '', comment FROM duckdb_tables() UNION ALL "
+        "SELECT view_name, '', comment FROM duckdb_views() WHERE NOT internal"
+    )
+    columns = archive.rows(COMMENTS)
+    assert {name for name, _, _ in columns} == {name for name, _, _ in objects} == set(archive.column("SHOW TABLES"))
+    assert [row[:2] for row in objects + columns if not (row[2] or "").endswith(".")] == []
+
+
+def test_the_page_is_the_dictionary(archive):
+    """After a change: cxrflow sql --dictionary > docs/data-dictionary.md, on a store that was published anew."""
+    with archive.store.read() as database:
+        assert data_dictionary(database) == (ROOT / "docs/data-dictionary.md").read_text("utf-8")
+
+
+def test_the_dictionarys_four_sentences_are_stored_as_it_says(site):
+    texts = ["Small pneumothorax.", "Possible pneumothorax.", "Lungs clear. No pneumothorax.", "Lungs clear."]
+    site.table("ris.csv", *(report(seed, text) for seed, text in enumerate(texts)))
+    site.ingest()
+    stored = site.rows(
+        "SELECT text, said.status, uncertain, chexpert_labels.Pneumothorax, nih_labels.Pneumothorax "
+        "FROM reports JOIN chexpert_labels USING (exam_id) JOIN nih_labels USING (exam_id) "
+        "LEFT JOIN (FROM exam_findings WHERE core = 'pneumothorax') AS said USING (exam_id) "
+        "LEFT JOIN (FROM fine_labels JOIN label_catalogue USING (label_id) WHERE label = 'pneumothorax') USING (exam_id)"
+    )
+    with site.store.read() as database:
+        lines = data_dictionary(database).splitlines()
+    for text, status, uncertain, chexpert, nih in stored:
+        finding = f"a row, `{status}`" if status else "no row"
+        fine = {None: "no row", False: "a row", True: "a row, marked `uncertain`"}[uncertain]
+        cells = " | ".join(map(str, [status or "not mentioned", finding, fine, chexpert, nih])).replace("None", "NULL")
+        assert any(line.startswith(f'| "{text}"') and line.endswith(f"| {cells} |") for line in lines), (text, cells)
+    assert len(stored) == 4
+
+
+@pytest.fixture(scope="module")
+def every_label(tmp_path_factory):
+    """A report for each label of the catalogue, and for each of the labeler's own test cases."""
+    texts = [entry.example for entry in load_catalogue()]
+    for path in sorted((ROOT / "tests/tasks/labels/cases").glob("mixed-0[1-5].tsv")):
+        texts += [line.split("\t")[0] for line in path.read_text("utf-8").splitlines()[1:]]
+    site = Site(tmp_path_factory.mktemp("labels"))
+    site.table("ris.csv", *(report(seed, text) for seed, text in enumerate(texts)))
+    site.ingest()
+    return site
+
+
+@pytest.mark.parametrize("label_set", ["chexpert", "nih"])
+def test_the_view_agrees_with_the_label_command(every_label, label_set, tmp_path):
+    store = ["--store", every_label.store.root]
+    cxrflow("sql", "SELECT exam_id AS id, text AS report FROM reports", "-o", tmp_path / "reports.parquet", *store)
+    labelled = cxrflow("label", tmp_path / "reports.parquet", "--format", label_set).stdout.replace(".0", "")
+    viewed = cxrflow("sql", f"FROM {label_set}_labels", "--format", "csv", *store).stdout
+    (header, *rows), (view_header, *view_rows) = (csv.reader(io.StringIO(table)) for table in (labelled, viewed))
+    assert view_header[1:] == header[1:]
+    assert sorted(view_rows) == sorted(rows)
+    assert all(len(set(column)) > 1 for column in zip(*rows, strict=True))
+
+
+def test_prevalence_and_cooccurrence_match_a_plain_count(every_label):
+    assert every_label.rows(
+        "SELECT label, present, uncertain, absent FROM prevalence "
+        "WHERE kind = 'core' AND exams + absent > 0 AND label <> 'normal_anatomy' ORDER BY 1"
+    ) == every_label.rows(
+        "WITH strongest AS (SELECT core, max(list_position(['absent', 'uncertain', 'present'], status)) AS rank "
+        "  FROM findings WHERE core <> 'normal_anatomy' GROUP BY exam_id, core) "
+        "SELECT core, count(*) FILTER (rank = 3), count(*) FILTER (rank = 2), count(*) FILTER (rank = 1) "
+        "FROM strongest GROUP BY 1 ORDER BY 1"
+    )
+    pairs = every_label.rows("SELECT core, other_core, exams FROM cooccurrence ORDER BY ALL")
+    assert len(pairs) > 50
+    assert pairs == every_label.rows(
+        "WITH has AS (FROM exam_findings WHERE status <> 'absent') SELECT a.core, b.core, count(*) "
+        "FROM has a JOIN has b USING (exam_id) WHERE a.core <> b.core GROUP BY ALL ORDER BY ALL"
+    )
+
+
+def test_every_sentence_holds_its_words(every_label):
+    rows = every_label.rows("SELECT words, sentence FROM finding_sentences")
+    assert len(rows) == every_label.value("SELECT count(*) FROM findings")
+    assert all(" ".join(words.split()) in sentence for words, sentence in rows)
+
+
+def test_nightly_counts_add_up_and_name_no_exam(archive):
+    assert archive.rows("SELECT ingest_id, label, exams FROM ingest_labels WHERE label LIKE '%pleural%'") == [
+        (1, "group:pleural_abnormality", 1),
+        (2, "group:pleural_abnormality", 1),
+    ]
+    assert archive.rows("SELECT ingest_id, manufacturer, films FROM ingest_devices ORDER BY ALL") == [
+        (1, "Philips", 1), (1, None, 2), (2, "Philips", 3), (2, None, 1)
+    ]  # fmt: skip
+    assert archive.column("SELECT normal + lesion + others + unclassified FROM nightly_counts ORDER BY 1") == [3, 5]
+    assert not archive.rows(
+        "SELECT table_name FROM duckdb_columns() GROUP BY 1 "
+        "HAVING bool_or(column_name = 'ingest_id') AND bool_or(column_name IN ('exam_id', 'image_id', 'patient_id'))"
+    )
+
+
+@pytest.mark.parametrize("version", ["1.0.0", "1.5.6"])
+def test_an_older_client_gives_the_same_answers_from_any_folder(archive, version, tmp_path):
+    client = Path(sys.prefix, f"duckdb-{version}")
+    if not client.is_dir():
+        pytest.skip(f"Needs `uv pip install --target {client} duckdb=={version}`.")
+
+    def answers(**environment):
+        ran = subprocess.run(
+            [sys.executable, "-c", CLIENT],
+            input=json.dumps([str(archive.store.database), [COMMENTS, *example_queries().values()]]),
+            env=os.environ | environment, cwd=tmp_path, capture_output=True, text=True, check=False,
+        )  # fmt: skip
+        assert ran.returncode == 0, ran.stderr
+        return json.loads(ran.stdout)
+
+    (old_version, old), (own_version, own) = answers(PYTHONPATH=str(client)), answers()
+    assert (old_version, own_version) == (version, duckdb.__version__)
+    assert old == own
+    assert len(own["finding_sentences"]) > 10
