@@ -13,8 +13,14 @@ from ..tasks.settings import load_settings
 from ..tasks.store.layout import Store
 
 _SECONDS_TO_CONNECT = 10
-# Ray's own defaults keep trying for many minutes.
-_IMPATIENT = {"RAY_NUM_REDIS_GET_RETRIES": "1", "RAY_gcs_server_request_timeout_seconds": str(_SECONDS_TO_CONNECT)}
+_DEFAULTS = {
+    # Ray's own keep trying for many minutes.
+    "RAY_NUM_REDIS_GET_RETRIES": "1",
+    "RAY_py_gcs_connect_timeout_s": str(_SECONDS_TO_CONNECT),
+    "RAY_gcs_server_request_timeout_seconds": str(_SECONDS_TO_CONNECT),
+    # gRPC would end every good run with an error about its own shutdown.
+    "GRPC_VERBOSITY": "NONE",
+}
 
 
 @contextmanager
@@ -30,7 +36,7 @@ def workers_for(store: Store) -> Iterator[None]:
             "remove that setting to work on this machine."
         )
     _check_reachable(settings.address)
-    os.environ.update(_IMPATIENT | dict(os.environ) | QUIET)
+    os.environ.update(_DEFAULTS | dict(os.environ) | QUIET)
     from .ray_cluster import connected
 
     with connected(settings) as cluster, working_on(cluster):

@@ -9,8 +9,11 @@ from unittest.mock import patch
 
 from .environment import QUIET
 
-# Without a /dev/shm this large, Ray keeps its objects in a file. A batch of films takes 7 MB.
+# Ray's default is 30% of the memory. A batch of films takes 7 MB.
 _OBJECT_STORE_BYTES = 1_000_000_000
+# Each of these would be one more open port.
+_BARE_HEAD = ["--head", "--include-dashboard=false", "--no-monitor"]
+_BARE_NODE = {"RAY_enable_metrics_collection": "0", "RAY_AUTH_MODE": "token"}
 
 
 def main() -> None:
@@ -30,10 +33,10 @@ def main() -> None:
     if not os.access(token, os.R_OK):
         parser.error(f"the cluster's token cannot be read at {token}. Name its file in RAY_AUTH_TOKEN_PATH")
     folder = options.folder.absolute()
-    os.environ.update(QUIET, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN_PATH=str(token.absolute()), HOME=_home_in(folder))
+    os.environ.update(QUIET | _BARE_NODE, RAY_AUTH_TOKEN_PATH=str(token.absolute()), HOME=_home_in(folder))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     is_head = head_ip.strip("[]") == options.ip
-    role = ["--head", f"--port={port}", "--include-dashboard=false"] if is_head else [f"--address={options.head}"]
+    role = [*_BARE_HEAD, f"--port={port}"] if is_head else [f"--address={options.head}"]
     common = ["--block", f"--temp-dir={folder}", f"--object-store-memory={_OBJECT_STORE_BYTES}", "--num-gpus=0"]
     _start(options.ip, [*role, f"--node-ip-address={options.ip}", *common, *others])
 
@@ -47,12 +50,16 @@ def _home_in(folder: Path) -> str:
 
 def _start(ip: str, arguments: list[str]) -> None:
     try:
-        from ray._private import ray_constants, services
+        from ray._private import node, ray_constants, services
         from ray.scripts.scripts import start
     except ImportError:
         sys.exit("Error: Ray is not installed. Install cxrflow with its extra, as in `pip install '.[ray]'`.")
-    # `ray start` joins a cluster only with the address look-up on, so in this one process the look-up is answered.
     with (
+        # Even with the dashboard and statistics off, the head's API server reports to Ray's makers that they are off.
+        patch.object(node.Node, "start_api_server"),
+        # No option switches this one off. Clients join through a node of their own.
+        patch.object(node.Node, "start_ray_client_server"),
+        # `ray start` joins a cluster only with the address look-up on, so in this one process it is answered for it.
         patch.object(ray_constants, "ENABLE_RAY_CLUSTER", True),
         patch.object(services, "node_ip_address_from_perspective", return_value=ip),
     ):

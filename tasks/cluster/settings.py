@@ -13,6 +13,8 @@ class ClusterSettings(Section):
     address: str = ""
     """The head of a Ray cluster, such as "10.0.0.5:6379", whose nodes then read the films and label the reports.
     This machine must be one of them, and each must see the exports at the same paths. Empty: work on this machine."""
+    inbox_is_shared: bool = False
+    """Every node sees the inbox of `receive` and `pull` at the same path too. Otherwise this machine reads it."""
     films_per_batch: PositiveInt = 32
     """What a core of the cluster is given at a time, and reads again if its node is lost."""
     reports_per_batch: PositiveInt = 2000

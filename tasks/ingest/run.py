@@ -2,8 +2,9 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from ..cluster.current import current_cluster
@@ -137,13 +138,7 @@ class Ingest:
     def _read_in_workers(self, description: str, entries: list[Entry]) -> Iterator[tuple[Entry, Reading]]:
         if not entries:
             return
-        settings = self.workspace.settings
-        jobs, seconds = (Job(entry.source, entry.kind, settings) for entry in entries), settings.ingest.seconds_per_film
-        if cluster := current_cluster():
-            results = read_on(cluster, jobs, seconds)
-        else:
-            workers = min(settings.ingest.workers or available_cores(), len(entries))
-            results = isolated_map(read, jobs, workers=workers, seconds_per_job=seconds)
+        results = self._readings(entries)
         try:
             for result, entry in zip(
                 progress(description, results, total=len(entries), unit="files"), entries, strict=True
@@ -153,6 +148,24 @@ class Ingest:
                 self._commit_if_due()
         finally:
             results.close()
+
+    def _readings(self, entries: list[Entry]) -> Generator[Reading | Unusable, None, None]:
+        settings, cluster = self.workspace.settings, current_cluster()
+        seconds = settings.ingest.seconds_per_film
+        # The inbox lies beside the key, which is no place for a share.
+        private = f"{self.workspace.private.folder.resolve()}/"
+
+        def is_shared(entry: Entry) -> bool:
+            return bool(cluster) and (settings.cluster.inbox_is_shared or not entry.source.path.startswith(private))
+
+        for shared, group in groupby(entries, is_shared):
+            group = list(group)
+            jobs = (Job(entry.source, entry.kind, settings) for entry in group)
+            if cluster and shared:
+                yield from read_on(cluster, jobs, seconds)
+            else:
+                workers = min(settings.ingest.workers or available_cores(), len(group))
+                yield from isolated_map(read, jobs, workers=workers, seconds_per_job=seconds)
 
     def _commit_if_due(self) -> None:
         if (

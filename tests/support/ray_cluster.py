@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,7 +16,7 @@ INFRA = Path(__file__).parents[2] / "infra"
 HEAD_IP, OTHER_IP = "10.99.0.1", "10.99.0.2"
 ADDRESS = f"{HEAD_IP}:6379"
 # Whatever a command starts ends with it, as on a machine that loses power.
-_OWN_PROCESSES = ["unshare", "--pid", "--fork", "--kill-child", "--mount-proc"]
+OWN_PROCESSES = ["unshare", "--pid", "--fork", "--kill-child", "--mount-proc"]
 _QUICK_TO_MISS_A_NODE = {"RAY_health_check_period_ms": "500", "RAY_health_check_initial_delay_ms": "0"}
 
 
@@ -25,11 +25,11 @@ def read_variables(path):
     return dict(line.split("=", 1) for line in lines)
 
 
-def wait_until(condition, what, seconds=300):
+def wait_until(condition, what, seconds=300, pause=0.1):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.1)
+        time.sleep(pause)
     return result
 
 
@@ -78,10 +78,19 @@ class RayCluster:
         log = self.folder / f"{ip}.log"
         with log.open("w") as output:
             self._nodes[ip] = process = subprocess.Popen(
-                [*self.network.enter, *_OWN_PROCESSES, *hide, *node], stdout=output, stderr=output, env=environment
+                [*self.network.enter, *OWN_PROCESSES, *hide, *node], stdout=output, stderr=output, env=environment
             )
         wait_until(lambda: "Ray runtime started" in log.read_text() or process.poll() is not None, "a Ray node")
         assert process.poll() is None, log.read_text()
+
+    def is_decoding(self, ip):
+        import psutil
+
+        for process in psutil.Process(self._nodes[ip].pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                if "--multiprocessing-fork" in process.cmdline():
+                    return True
+        return False
 
     def kill_node(self, ip):
         process = self._nodes.pop(ip)
@@ -95,7 +104,7 @@ class RayCluster:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
-            cwd=cwd,
+            cwd=cwd or self.folder,
             env=os.environ | self.variables | variables,
         )
 
