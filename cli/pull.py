@@ -138,4 +138,4 @@ def _print(summary: "PullSummary") -> None:
     for problem, count in summary.problems.items():
         click.echo(f"{count:,} failed: {problem}")
     if summary.unlisted:
-        click.echo("The PACS caps its answers, and some days could not be listed whole. Pull them by accession number.")
+        click.echo("The PACS seems to cap its answers, and some days may have more. Pull them by accession number.")

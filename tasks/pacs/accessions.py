@@ -18,7 +18,7 @@ def read_accessions(path: Path) -> list[str]:
             row["accession"] for row in read_columns(path, {"accession": vocabulary("columns")["names"]["accession"]})
         ]
     except CxrflowError as error:
-        cells = [line.strip().strip(",;").strip().strip('"') for line in read_lines(path)]
+        cells = [re.sub(r'^"(.*)"$', r"\1", line.strip(" \t,;")) for line in read_lines(path)]
         # A line without a digit is a heading, so this is a table, and what is wrong with it is known.
         if any(re.search(r"[,;|\t\x00-\x08]", cell) or not re.search(r"\d|^$", cell) for cell in cells):
             raise CxrflowError(f"{error} Or give just one accession number on each line.") from None

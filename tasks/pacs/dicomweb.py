@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from email.message import Message
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import httpx
 from pydicom.tag import Tag
@@ -61,7 +61,10 @@ class WebArchive:
         return self._pace(lambda: self._retrieve(_path(study_uid, series_uid)))
 
     def _page(self, level: Level, path: str, query: Mapping[str, Any]) -> Answer:
-        with self._get(path, "application/dicom+json", query) as response:
+        # Orthanc does not decode a query, so nothing is escaped that need not be.
+        with self._get(
+            f"{path}?{urlencode(query, safe='*,/:', quote_via=quote)}", "application/dicom+json"
+        ) as response:
             try:
                 results = response.json() if response.read().strip() else []
                 matches = [{name: _text(result.get(_TAGS[name])) for name in RETURNED[level]} for result in results]
@@ -94,14 +97,14 @@ class WebArchive:
             raise
 
     @contextmanager
-    def _get(self, path: str, accept: str, query: Mapping[str, Any] | None = None) -> Iterator[httpx.Response]:
+    def _get(self, path: str, accept: str) -> Iterator[httpx.Response]:
         """httpx's errors quote the URL, which holds UIDs and accession numbers."""
         credentials, headers = _credentials(self._private_folder), {"Accept": accept}
         if token := credentials.get("token"):
             headers["Authorization"] = f"Bearer {token.strip()}"
         auth = (credentials["user"], credentials.get("password", "")) if "user" in credentials and not token else None
         try:
-            with self._client.stream("GET", path, params=query, headers=headers, auth=auth) as response:
+            with self._client.stream("GET", path, headers=headers, auth=auth) as response:
                 _check(response)
                 yield response
         except httpx.TransportError as error:
@@ -126,7 +129,7 @@ def _check(response: httpx.Response) -> None:
         raise CxrflowError("The server redirects, and cxrflow does not follow. Give the final DICOMweb root.")
     if not response.is_success:
         wait = response.headers.get("Retry-After", "")
-        advice = " Check the DICOMweb root's path." if code == httpx.codes.NOT_FOUND else ""
+        advice = " Check the DICOMweb root's path." if code in (httpx.codes.BAD_REQUEST, httpx.codes.NOT_FOUND) else ""
         raise Setback(f"The server answered {code}.{advice}", min(int(wait), _LONGEST_WAIT) if wait.isdecimal() else 0)
 
 

@@ -78,7 +78,7 @@ class DimseArchive:
         # A PACS that admits to its cap says "cancelled", "out of resources" or "unable to process" after the matches.
         answer.is_cut = code != SUCCESS
         if code is None:
-            raise Setback(_SILENCE)
+            raise Setback(f"{_SILENCE} Check that it lets this AE title query.")
         if answer.is_cut and not answer.matches and code != _CANCELLED:
             raise Setback(f"The PACS refused a query with status {code:04X}. Check that it lets this AE title query.")
         return answer

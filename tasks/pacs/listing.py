@@ -41,7 +41,7 @@ class Lister:
         self._has_cap = False
         self._widened_at = 0
         self.unlisted = 0
-        """Slices that are known to be cut short, and that no query could divide."""
+        """Slices that may be cut short, and that no query could divide."""
 
     def of_accession(self, accession: str) -> list[Match]:
         matches = self._archive.find("STUDY", {"AccessionNumber": accession}).matches
@@ -62,7 +62,7 @@ class Lister:
         for smaller in _by_time(part, answer.matches) or _by_accession(part, answer.matches):
             found |= self._list(smaller)
         self._has_cap |= bool(found.keys() - studies.keys())
-        self.unlisted += bool(self._has_cap and studies.keys() - found.keys()) or (answer.is_cut and not found)
+        self.unlisted += bool(self._has_cap and studies.keys() - found.keys()) or not found
         return studies | found
 
     def _is_in_doubt(self, answer: Answer, day: dt.date) -> bool:

@@ -10,6 +10,7 @@ that has only loopback, and each port is relayed through a Unix socket. Run as a
 
 import json
 import os
+import select
 import shutil
 import socket
 import subprocess
@@ -44,9 +45,8 @@ def why_not_available():
 class Orthanc:
     """It knows one other party: the AE title CXRFLOW, at `peer_port`."""
 
-    def __init__(self, http_port, dicom_port, client):
+    def __init__(self, dicom_port, client):
         self.dicom_port, self.peer_port, self.rest = dicom_port, free_port(), client
-        self.rest.base_url = f"{self.rest.base_url.scheme}://{_LOOPBACK}:{http_port}"
         self.dicom_url = f"dicom://ORTHANC@{_LOOPBACK}:{dicom_port}"
         self.web_url = str(self.rest.base_url.join("/dicom-web"))
 
@@ -70,8 +70,11 @@ class Orthanc:
 
 
 @contextmanager
-def running_orthanc(folder, *, verify=True, auth=None, **configuration):
-    """`configuration` is Orthanc's own; `verify` and `auth` are how `upload` gets in. Skips without Orthanc."""
+def running_orthanc(folder, *, auth=None, https=None, **configuration):
+    """`configuration` is Orthanc's own, and `auth` is how `upload` gets in. Skips the test without Orthanc.
+
+    With `https`, a server's SSL context, `web_url` is a TLS proxy: Debian 12's Orthanc drops its own HTTPS connections.
+    """
     import httpx
     import pytest
 
@@ -81,9 +84,11 @@ def running_orthanc(folder, *, verify=True, auth=None, **configuration):
     with ExitStack() as stack:
         sockets = stack.enter_context(tempfile.TemporaryDirectory(prefix="orthanc"))
         ports = [_relay(stack, (_LOOPBACK, 0), f"{sockets}/{name}")[1] for name in ("http", "dicom")]
-        base_url = "https://localhost" if configuration.get("SslEnabled") else "http://localhost"
-        client = httpx.Client(base_url=base_url, verify=verify, auth=auth, trust_env=False, timeout=120)
-        orthanc = Orthanc(*ports, stack.enter_context(client))
+        client = httpx.Client(base_url=f"http://{_LOOPBACK}:{ports[0]}", auth=auth, trust_env=False, timeout=120)
+        orthanc = Orthanc(ports[1], stack.enter_context(client))
+        if https:
+            proxy = _relay(stack, (_LOOPBACK, 0), f"{sockets}/http", https)
+            orthanc.web_url = f"https://{_LOOPBACK}:{proxy[1]}/dicom-web"
         _relay(stack, f"{sockets}/peer", (_LOOPBACK, orthanc.peer_port))
         peer = {"AET": "CXRFLOW", "Host": _LOOPBACK, "Port": orthanc.peer_port}
         defaults = {
@@ -118,7 +123,7 @@ def _socket_for(address):
     return socket.socket(socket.AF_UNIX if isinstance(address, str) else socket.AF_INET)
 
 
-def _relay(stack, source, target):
+def _relay(stack, source, target, tls=None):
     """Pass each connection to `source` on to `target`. Return the address that was bound."""
     listener = stack.enter_context(_socket_for(source))
     listener.bind(source)
@@ -128,29 +133,24 @@ def _relay(stack, source, target):
     def accept():
         with suppress(OSError):
             while True:
-                threading.Thread(target=_join, args=(listener.accept()[0], target), daemon=True).start()
+                threading.Thread(target=_join, args=(listener.accept()[0], target, tls), daemon=True).start()
 
     threading.Thread(target=accept, daemon=True).start()
     return listener.getsockname()
 
 
-def _join(caller, target):
-    with caller, _socket_for(target) as called, suppress(OSError):
+def _join(caller, target, tls):
+    """DICOM and HTTP take turns to speak, so one thread serves both ways."""
+    with suppress(OSError), ExitStack() as stack:
+        called = stack.enter_context(_socket_for(target))
+        caller = stack.enter_context(tls.wrap_socket(caller, server_side=True) if tls else caller)
         called.connect(target)
-        back = threading.Thread(target=_copy, args=(called, caller), daemon=True)
-        back.start()
-        _copy(caller, called)
-        back.join()
-
-
-def _copy(source, target):
-    with suppress(OSError):
-        if target.family == socket.AF_INET:
-            target.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        while data := source.recv(1 << 20):
-            target.sendall(data)
-    with suppress(OSError):
-        target.shutdown(socket.SHUT_WR)
+        other = {caller: called, called: caller}
+        for end in other:
+            if end.family == socket.AF_INET:
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        while data := (source := select.select(list(other), [], [])[0][0]).recv(1 << 20):
+            other[source].sendall(data)
 
 
 def _run_inside(configuration_file, sockets):
