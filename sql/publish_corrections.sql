@@ -78,15 +78,11 @@ SELECT exam_id, label_id, label, coalesce(reading, 'absent') AS original, coales
 FROM read FULL JOIN given USING (exam_id, label) LEFT JOIN denied USING (exam_id, label)
 JOIN label_catalogue USING (label);
 
--- A film's boxes as last reviewed. Without such a review, it loses them while its exam is corrected away from lesion.
+-- Boxes are of the film, so they stand whatever becomes of the report.
 CREATE OR REPLACE TEMP TABLE reviewed_boxes AS
-WITH said AS (
-    SELECT image_id, import_id, boxes FROM box_reviews
-    UNION ALL
-    SELECT image_id, import_id, [] FROM standing_reviews JOIN published_films USING (exam_id)
-    WHERE labeler_class = 'lesion' AND class <> 'lesion'
-),
-latest AS (FROM said QUALIFY row_number() OVER (PARTITION BY image_id ORDER BY import_id DESC, len(boxes)) = 1)
+WITH latest AS (
+    SELECT image_id, import_id, boxes FROM box_reviews QUALIFY import_id = max(import_id) OVER (PARTITION BY image_id)
+)
 SELECT
     exam_id, image_id, import_id,
     list_transform(boxes, lambda box: {

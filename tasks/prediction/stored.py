@@ -13,12 +13,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...models.shard_format import SIDE
+from ..corrections.checked import has_table
+from ..corrections.republish import owe_publication, publish_if_owed
 from ..errors import CxrflowError, without_identifiers
 from ..progress import progress, say
-from ..settings import load_settings
-from ..store.labelling import label_new_reports
 from ..store.layout import Store
-from ..store.publish import publish
 from ..store.state import State
 from ..store.workspace import open_state
 from .models import Opinion, Scorer
@@ -26,7 +25,6 @@ from .models import Opinion, Scorer
 _FILMS_PER_LISTING = 20_000
 _FILMS_PER_READ = 64
 _SECONDS_PER_SAVE = 60
-_UNPUBLISHED = "predictions unpublished"
 
 Film = dict[str, Any]
 
@@ -56,17 +54,13 @@ def score_store(
     with without_identifiers():
         results = [_Pass(store, scorer, keep_older_scores).run(most_films) for scorer in scorers]
         with open_state(store) as state:
-            if state.note(_UNPUBLISHED):
-                label_new_reports(state, load_settings(store).labels)  # A killed ingest may have left some.
-                publish(store, state)
-                state.set_note(_UNPUBLISHED, None)
+            publish_if_owed(store, state)
     return results
 
 
 def second_read_size(store: Store) -> int:
     with store.read() as database:
-        # A store of an earlier format has no such view until it is published again.
-        if not database.sql("FROM duckdb_views() WHERE view_name = 'second_read'").fetchall():
+        if not has_table(database, "second_read"):
             return 0
         return database.sql("SELECT count(*) FROM second_read").fetchall()[0][0]
 
@@ -158,7 +152,7 @@ class _Pass:
                 )
             state.insert("predictions", [row for row in rows if row["image_id"] in live])
             state.replace("scoring_models", "run_id", [model])
-            state.set_note(_UNPUBLISHED, "yes")
+            owe_publication(state)
         self._unsaved, self._saved_at = [], time.monotonic()
 
 

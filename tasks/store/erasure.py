@@ -1,7 +1,7 @@
 """Removes the patients who have opted out from everything that the store holds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...sql import script
 from ..errors import CxrflowError, without_identifiers
@@ -25,17 +25,21 @@ class Erasure:
     """Trained on these films. Their weights cannot be unlearned."""
     handouts: list[str] = field(default_factory=list)
     """Reports and spreadsheets that were written with these exams. Copies of them are beyond reach."""
+    inbox_files: int = 0
+    """Received from a PACS, and not yet ingested or cleared."""
 
 
 def forget(store: Store, patients: Sequence[Patient], *, any_issuer: bool = False) -> Erasure:
     """Erase patients now, and keep them out of later ingests."""
+    from ..pacs.erasure import erase_from_inbox
+
     with without_identifiers(), open_workspace(store) as workspace:
         subjects = subjects_of(patients, workspace.pseudonyms)
         if not any_issuer:
             _refuse_shared_ids(workspace, subjects)
         workspace.private.opt_out(subjects)
         link(workspace.state)
-        erasure = erase_opted_out(workspace)
+        erasure = replace(erase_opted_out(workspace), inbox_files=erase_from_inbox(workspace))
         update_current_reports(workspace.state, workspace.pseudonyms)
         label_new_reports(workspace.state, workspace.settings.labels)
         publish(store, workspace.state)

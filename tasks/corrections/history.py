@@ -1,0 +1,77 @@
+"""Lists the imported reviews, withdraws them, and sets the labeler against them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..errors import CxrflowError, without_identifiers
+from ..store.layout import Store
+from ..store.workspace import open_state
+from .checked import has_table
+from .republish import owe_publication, publish_if_owed
+
+_IMPORTS = """
+SELECT import_id, imported_at, count(DISTINCT exam_id) AS exams
+FROM review_imports JOIN (SELECT import_id, exam_id FROM reviews UNION SELECT import_id, exam_id FROM box_reviews)
+USING (import_id) GROUP BY ALL ORDER BY import_id
+"""
+_CHOSEN = """
+(len($1::INTEGER[]) = 0 OR list_contains($1, import_id)) AND (len($2::VARCHAR[]) = 0 OR list_contains($2, exam_id))
+"""
+_IN_FORCE = """
+SELECT import_id, status AS name, count(*) FROM reviews GROUP BY ALL
+UNION ALL
+SELECT import_id, 'corrected', count(DISTINCT exam_id) FROM corrections GROUP BY ALL
+"""
+
+
+def list_imports(store: Store) -> list[dict[str, Any]]:
+    """Each import's exams; of them, those whose review stands, corrects something, or has lapsed."""
+    with open_state(store) as state:
+        publish_if_owed(store, state)
+        if not (imports := state.records(_IMPORTS)):
+            return []
+        with store.read() as database:
+            counts = {(import_id, name): count for import_id, name, count in database.sql(_IN_FORCE).fetchall()}
+    names = ("standing", "corrected", "report_amended", "report_withdrawn")
+    return [one | {name: counts.get((one["import_id"], name), 0) for name in names} for one in imports]
+
+
+def withdraw(store: Store, import_ids: Sequence[int] = (), exam_ids: Sequence[str] = ()) -> int:
+    """Delete the reviews of these imports, of these exams, or with both, of these exams in them. Count the exams.
+
+    An exam goes back to its review before, or to the labeler.
+    """
+    if not import_ids and not exam_ids:
+        raise CxrflowError("Name an import, as `cxrflow review list` shows them, or an exam with --exam.")
+    exams = [exam_id.casefold().removeprefix("exam-") for exam_id in exam_ids]
+    with without_identifiers(), open_state(store) as state:
+        with store.read() as database:
+            # A report that was reviewed before its film came is on record under its own ID.
+            aliases = database.execute("SELECT alias_id FROM exam_aliases WHERE list_contains(?, exam_id)", [exams])
+            values = [list(import_ids), exams + [alias for (alias,) in aliases.fetchall()]]
+        known = {one["import_id"] for one in state.records(_IMPORTS)}
+        if unknown := sorted(set(import_ids) - known):
+            raise CxrflowError(f"There is no import {unknown[0]}. `cxrflow review list` shows them.")
+        with state.transaction():
+            withdrawn = {
+                exam_id
+                for table in ("reviews", "box_reviews")
+                for exam_id in state.column(f"DELETE FROM {table} WHERE {_CHOSEN} RETURNING exam_id", *values)
+            }
+            if not withdrawn:
+                raise CxrflowError("None of these exams has such a review. The table `reviews` lists those that do.")
+            owe_publication(state)
+        publish_if_owed(store, state)
+    return len(withdrawn)
+
+
+def agreement(store: Store) -> list[dict[str, Any]]:
+    """The rows of `labeler_agreement`."""
+    with store.read() as database:
+        found = has_table(database, "labeler_agreement")
+        rows = database.sql("FROM labeler_agreement").to_arrow_table().to_pylist() if found else []
+    if not rows:
+        raise CxrflowError(
+            "No exam has been checked yet, other than in second reads. Begin with `cxrflow review export review.xlsx`."
+        )
+    return rows
