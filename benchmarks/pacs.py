@@ -4,6 +4,10 @@
 
 DCMTK listens on every interface, hence the network namespace. FOLDER needs 2 GB on the kind of disk that the inbox will
 use. Only cxrflow flushes each file to disk before it answers. Start-up is measured apart, and taken off. Linux only.
+
+    PYTHONPATH=tests python benchmarks/pacs.py EXPORT --into STORE
+
+ingests EXPORT's DICOM files by way of the inbox, and times each step. It changes STORE, so give it a copy.
 """
 
 import argparse
@@ -21,6 +25,10 @@ from pathlib import Path
 
 import numpy as np
 
+from cxrflow.tasks.images.sniff import is_dicom
+from cxrflow.tasks.ingest.whole import ingest_exports
+from cxrflow.tasks.pacs.desk import open_desk
+from cxrflow.tasks.store.layout import Store
 from support.dicom import chest, write_film
 from support.orthanc import Orthanc, free_port, running_orthanc
 
@@ -101,12 +109,35 @@ def measure(folder: Path, run: Callable[[Path], Timing], films: list[Path]) -> T
     return timing
 
 
+def night(export: Path, store: Store) -> None:
+    def cpu() -> float:
+        return sum(os.times()[:4])
+
+    def run_step(name: str, work: Callable[[], object]) -> object:
+        start, result = cpu(), work()
+        print(f"{name}: {cpu() - start:.1f} s of CPU")
+        return result
+
+    letterbox, others = open_desk(store).letterbox, []
+    for path in filter(Path.is_file, export.rglob("*")):
+        if is_dicom((content := path.read_bytes())[:4096]):
+            letterbox.put(content)
+        else:
+            others.append(path)
+    summary = ingest_exports(store, others, run_step=run_step)
+    print(summary.inbox, summary.store, sep="\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", default="", help="Run the tools whose names hold this.")
+    parser.add_argument("--into", type=Path, metavar="STORE")
     options = parser.parse_args()
+    if options.into:
+        night(options.folder, Store(options.into))
+        return
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
         sys.exit("Run this in a network namespace, as --help shows.")
     options.folder.mkdir(parents=True, exist_ok=True)

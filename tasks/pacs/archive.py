@@ -49,8 +49,8 @@ class Archive(Protocol):
         """It may stop once it has `most`."""
         ...
 
-    def retrieve(self, study_uid: str, series_uid: str) -> int | None:
-        """Bring a series to the inbox. Return how many files came, where that is known."""
+    def retrieve(self, study_uid: str, series_uid: str | None) -> int | None:
+        """Bring a series, or the whole study, to the inbox. Return how many files came, where that is known."""
         ...
 
     def close(self) -> None: ...

@@ -57,7 +57,7 @@ class WebArchive:
             if len(found) == known or (most and len(found) >= most) or (offset < SMALLEST_CAP and not page.is_cut):
                 return Answer(list(found.values()), page.is_cut)
 
-    def retrieve(self, study_uid: str, series_uid: str) -> int:
+    def retrieve(self, study_uid: str, series_uid: str | None) -> int:
         return self._pace(lambda: self._retrieve(_path(study_uid, series_uid)))
 
     def _page(self, level: Level, path: str, query: Mapping[str, Any]) -> Answer:
@@ -85,7 +85,7 @@ class WebArchive:
             except PartTooLarge:
                 raise Setback("A file is larger than `limits.max_file_bytes`.") from None
         if response.status_code == httpx.codes.PARTIAL_CONTENT:
-            raise Setback("The server could send only part of a series.")
+            raise Setback("The server could send only some of the files.")
         return self._letterbox.files - before
 
     def _put(self, content: bytes) -> None:

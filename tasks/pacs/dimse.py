@@ -62,8 +62,9 @@ class DimseArchive:
     def find(self, level: Level, keys: Mapping[str, str], most: int | None = None) -> Answer:
         return self._pace(lambda: self._find(level, keys, most))
 
-    def retrieve(self, study_uid: str, series_uid: str) -> int | None:
-        identifier = _identifier("SERIES", {"StudyInstanceUID": study_uid, "SeriesInstanceUID": series_uid})
+    def retrieve(self, study_uid: str, series_uid: str | None) -> int | None:
+        keys = {"StudyInstanceUID": study_uid} | ({"SeriesInstanceUID": series_uid} if series_uid else {})
+        identifier = _identifier("SERIES" if series_uid else "STUDY", keys)
         return self._pace(lambda: self._retrieve(identifier))
 
     def _find(self, level: Level, keys: Mapping[str, str], most: int | None) -> Answer:
@@ -99,7 +100,7 @@ class DimseArchive:
             raise CxrflowError("The PACS does not know this AE title as a destination. Have it added, or use C-GET.")
         if code != SUCCESS or final.get("NumberOfFailedSuboperations"):
             advice = " Check that it can reach --listen, or `cxrflow receive`." if self._pacs.method == "move" else ""
-            raise Setback(f"The PACS could not send a series, and gave status {code:04X}.{advice}")
+            raise Setback(f"The PACS could not send every file, and gave status {code:04X}.{advice}")
         if self._pacs.method == "move" and not self._pacs.listen:
             return final.get("NumberOfCompletedSuboperations")
         return self._letterbox.files - before

@@ -40,7 +40,6 @@ class PullSummary:
     out_of_cohort: int = 0
     opted_out: int = 0
     failed: int = 0
-    series: int = 0
     files: int = 0
     not_found: int = 0
     """Accession numbers."""
@@ -52,6 +51,15 @@ class PullSummary:
     @property
     def is_complete(self) -> bool:
         return not (self.failed or self.unlisted)
+
+
+@dataclass(frozen=True, repr=False)
+class _Series:
+    uid: str
+    files: int
+    name: str
+    version: str
+    """With `name`, what the register notes once it is fetched."""
 
 
 @contextmanager
@@ -191,30 +199,45 @@ class Pull:
             return
         answer = self._archive.find("SERIES", {"StudyInstanceUID": study_uid})
         series = answer.matches if self._unfiltered else wanted_series(study, answer.matches, cohort)
-        fetched = [self._fetch_series(study_uid, one, owner) for one in series if one["SeriesInstanceUID"]]
+        parts = [self._part(study_uid, one, owner) for one in series if one["SeriesInstanceUID"]]
+        due = [part for part in parts if not self._has(part.name, part.version)]
+        if len(due) == len(answer.matches) > 1:
+            self._fetch_parts(study_uid, None, due)
+        else:
+            self._fetch_each(study_uid, due)
         if answer.is_cut or (count and not answer.matches):
             raise Setback("The PACS would not list every series of a study.")
         self._note(name, version)
-        summary.fetched += any(fetched)
-        summary.unchanged += bool(fetched) and not any(fetched)
-        summary.out_of_cohort += not fetched
+        summary.fetched += bool(due)
+        summary.unchanged += bool(parts and not due)
+        summary.out_of_cohort += not parts
 
-    def _fetch_series(self, study_uid: str, series: Match, owner: list[str]) -> bool:
+    def _part(self, study_uid: str, series: Match, owner: list[str]) -> _Series:
         series_uid = series["SeriesInstanceUID"]
         keys = {"StudyInstanceUID": study_uid, "SeriesInstanceUID": series_uid}
-        count = _count(series["NumberOfSeriesRelatedInstances"]) or len(self._archive.find("IMAGE", keys).matches)
-        name, version = self._hash(study_uid, series_uid), self._hash(count, *owner)
-        if self._has(name, version):
-            return False
-        self._retrieve(study_uid, series_uid, count)
-        self._note(name, version)
-        return True
+        files = _count(series["NumberOfSeriesRelatedInstances"]) or len(self._archive.find("IMAGE", keys).matches)
+        return _Series(series_uid, files, self._hash(study_uid, series_uid), self._hash(files, *owner))
 
-    def _retrieve(self, study_uid: str, series_uid: str, expected: int) -> None:
+    def _fetch_each(self, study_uid: str, due: list[_Series]) -> None:
+        """One that fails does not hold up the others."""
+        setbacks = []
+        for series in due:
+            try:
+                self._fetch_parts(study_uid, series.uid, [series])
+            except Setback as setback:
+                setbacks.append(setback)
+        if setbacks:
+            raise setbacks[0]
+
+    def _fetch_parts(self, study_uid: str, series_uid: str | None, parts: list[_Series]) -> None:
+        self._retrieve(study_uid, series_uid, sum(part.files for part in parts))
+        for part in parts:
+            self._note(part.name, part.version)
+
+    def _retrieve(self, study_uid: str, series_uid: str | None, expected: int) -> None:
         files = self._archive.retrieve(study_uid, series_uid)
         if files is not None and files < expected:
-            raise Setback("The PACS sent fewer files of a series than it lists.")
-        self.summary.series += 1
+            raise Setback("The PACS sent fewer files than it lists.")
         self.summary.files += expected if files is None else files
         self._failures_in_a_row = 0
 

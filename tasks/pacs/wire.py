@@ -1,15 +1,12 @@
-"""What `receive` and `pull` share of the DICOM network protocol: a faster socket, and the handling of a C-STORE."""
-
-import socket
-from io import BytesIO
+"""What `receive` and `pull` share of the DICOM network protocol: its settings, and the handling of a C-STORE."""
 
 from pydicom import Dataset, uid
 from pynetdicom import AE, _config, evt
 from pynetdicom.events import Event, EventHandlerType
-from pynetdicom.pdu import P_DATA_TF
 
 from ..progress import say
 from .inbox import Letterbox
+from .pdu_reader import PduReader
 
 SUCCESS, OUT_OF_RESOURCES, CANNOT_UNDERSTAND, PROCESSING_FAILURE = 0x0000, 0xA700, 0xC000, 0x0110
 READABLE_SYNTAXES = (
@@ -21,8 +18,6 @@ READABLE_SYNTAXES = (
 )  # fmt: skip
 """The two by number are Encapsulated Uncompressed and Deflated Image Frame."""
 _LARGEST_PDU = 1 << 20
-# Some senders ignore the size that was agreed.
-_LARGEST_PDU_TOLERATED = 64 << 20
 
 
 def application_entity(title: str, timeout: float) -> AE:
@@ -39,25 +34,17 @@ class Intake:
 
     def __init__(self, letterbox: Letterbox) -> None:
         self._letterbox = letterbox
-        self._is_too_large = False
         self.stored = 0
 
     @property
     def handlers(self) -> list[EventHandlerType]:
-        return [(evt.EVT_CONN_OPEN, _tune_socket), (evt.EVT_PDU_RECV, self._limit), (evt.EVT_C_STORE, self._store)]
+        return [(evt.EVT_CONN_OPEN, self._open), (evt.EVT_C_STORE, self._store)]
 
-    def _limit(self, event: Event) -> None:
-        """pynetdicom gathers a message in memory whatever its size. Past the limit, it gathers into nothing."""
-        message = event.assoc.dimse.message
-        if message and message.data_set and isinstance(event.pdu, P_DATA_TF):
-            if message.encoded_command_set.tell() > _LARGEST_PDU:
-                message.encoded_command_set = BytesIO()
-                event.assoc.abort()
-            elif message.data_set.tell() > self._letterbox.largest:
-                message.data_set, self._is_too_large = BytesIO(), True
+    def _open(self, event: Event) -> None:
+        self._reader = PduReader(event.assoc, self._letterbox.largest)
 
     def _store(self, event: Event) -> int | Dataset:
-        is_too_large, self._is_too_large = self._is_too_large, False
+        is_too_large, self._reader.has_overflowed = self._reader.has_overflowed, False
         content = event.encoded_dataset()
         if is_too_large or len(content) > self._letterbox.largest:
             return _refusal(CANNOT_UNDERSTAND, "The file is larger than limits.max_file_bytes.")
@@ -76,23 +63,3 @@ def _refusal(code: int, why: str) -> Dataset:
     status = Dataset()
     status.Status, status.ErrorComment = code, why[:64]
     return status
-
-
-def _tune_socket(event: Event) -> None:
-    """pynetdicom reads 4 kB at a time, waits for ever in mid-PDU, and believes any length that a PDU states."""
-    wrapper = event.assoc.dul.socket
-    assert wrapper and wrapper.socket
-    connection = wrapper.socket
-    connection.settimeout(event.assoc.network_timeout)
-    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-
-    def receive(nr_bytes: int) -> bytearray:
-        if nr_bytes > _LARGEST_PDU_TOLERATED:
-            raise OSError("The PDU is too large.")
-        buffer, filled = bytearray(nr_bytes), 0
-        with memoryview(buffer) as view:
-            while filled < nr_bytes and (count := connection.recv_into(view[filled:])):
-                filled += count
-        return buffer if filled == nr_bytes else buffer[:filled]
-
-    wrapper.recv = receive

@@ -13,7 +13,7 @@ from contextlib import ExitStack
 
 import pytest
 from pydicom import dcmread, uid
-from pynetdicom import AE
+from pynetdicom import AE, evt
 
 from cxrflow.tasks.errors import CxrflowError
 from cxrflow.tasks.ingest.whole import ingest_exports
@@ -96,6 +96,30 @@ def test_storescu_need_not_convert_a_compressed_film(site, inbox, listen):
     sent = site.film(1, syntax=uid.JPEG2000Lossless)
     assert dcmtk("storescu", listen(), "--propose-j2k-lossless", "--combine", sent).returncode == 0
     assert [stored.PixelData for stored in held(inbox).values()] == [dcmread(sent).PixelData]
+
+
+@needs_dcmtk
+@pytest.mark.parametrize("pdu_bytes", [4096, 131072])
+def test_a_film_of_many_fragments_arrives_byte_for_byte(site, inbox, listen, pdu_bytes):
+    sent = [site.film(seed) for seed in range(3)]
+    assert dcmtk("storescu", listen(), "--required", "--max-send-pdu", pdu_bytes, *sent).returncode == 0
+    assert sorted(one.PixelData for one in held(inbox).values()) == sorted(dcmread(path).PixelData for path in sent)
+
+
+def test_a_sender_that_breaks_off_leaves_nothing(inbox, listen):
+    port, entity, sent = listen(), AE("PACS"), []
+    entity.add_requested_context(uid.ComputedRadiographyImageStorage, uid.ExplicitVRLittleEndian)
+
+    def hang_up(event):
+        sent.append(len(event.data))
+        if sum(sent) > 2_000_000:
+            event.assoc.dul.socket.socket.shutdown(socket.SHUT_RDWR)
+
+    association = entity.associate("127.0.0.1", port, ae_title="CXRFLOW", evt_handlers=[(evt.EVT_DATA_SENT, hang_up)])
+    large = tiny(1)
+    large.PixelData = bytes(6_000_000)
+    assert "Status" not in association.send_c_store(large)
+    assert (send(port, tiny(2)), list(held(inbox))) == ([0], [tiny(2).SOPInstanceUID])
 
 
 def test_a_syntax_that_ingest_reads_is_chosen_over_one_that_it_does_not(listen):
