@@ -1,0 +1,98 @@
+"""What becomes of a review when the rules, the catalogue, the film, the report or the patient's consent changes."""
+
+import pytest
+
+from cxrflow.tasks.corrections.export import export_sample
+from cxrflow.tasks.corrections.sampling import Sample
+from cxrflow.tasks.errors import CxrflowError
+from cxrflow.tasks.labels.catalogue import BUILT_IN
+from cxrflow.tasks.records import Patient
+from cxrflow.tasks.store.erasure import forget
+from cxrflow.tasks.store.relabel import relabel
+from cxrflow.tasks.store.workspace import prepare_store
+from support.reviewing import read_csv
+from support.site import CLEAR, EFFUSION, NODULE, report
+
+SETTINGS = {"privacy": {"mask_burned_in_text": False}, "cohort": {"check_pixels": False}}
+LESION = {"class": "lesion", "boxes": "100 120 30 20"}
+DRAWN = "SELECT x, y, width, height FROM boxes WHERE corrected"
+
+
+def test_a_review_outlives_other_rules_and_another_catalogue(hospital, review, shown):
+    review({5: {"labels": "Small nodule"}, 3: {"checked": "yes"}})
+    before = shown(5), shown(3)
+    kept = [line for line in BUILT_IN.read_text().splitlines() if "concept=nodule" not in line]
+    new = ["901\tmass_nodule\tlaterality=right", "902\tmass_nodule\tsize=small", "903\tpneumonia\thedge=possible"]
+    (hospital.store.root / "own.tsv").write_text("\n".join(kept + new))
+    hospital.configure(**SETTINGS, labels={"catalogue": "own.tsv"})
+    relabel(hospital.store)
+    # The small nodule gives one new label. The review does not deny the other, so the labeler decides it.
+    assert shown(5)[3] == {"mass_nodule", "mass_nodule|small", "mass_nodule|right"}
+    with pytest.raises(CxrflowError, match="the catalogue has changed"):
+        review({1: {"checked": "yes"}})
+    hospital.configure(**SETTINGS)
+    relabel(hospital.store)
+    assert (shown(5), shown(3)) == before
+
+
+def test_an_amended_report_ends_its_review_but_not_its_boxes(hospital, review, shown):
+    review({1: LESION, 3: {"class": "normal"}, 5: {"class": "others"}, 7: LESION | {"boxes": ""}, 8: {"checked": "x"}})
+    hospital.table(
+        "later.csv",
+        report(1, "A small hiatus hernia.", Status="addendum"),
+        report(3, "Clear.", Status="preliminary"),
+        report(5, NODULE, Status="final", **{"Report Date": "2019-03-15 10:00"}),
+        report(8, CLEAR, Status="withdrawn"),
+        report(9, EFFUSION, Status="corrected"),
+    )
+    hospital.ingest()
+    statuses = dict(hospital.rows("SELECT exam_id, status FROM reviews"))
+    assert {seed: statuses[hospital.ids[seed]] for seed in (1, 3, 5, 7, 8)} == {
+        1: "report_amended", 3: "standing", 5: "standing", 7: "standing", 8: "report_withdrawn",
+    }  # fmt: skip
+    assert (shown(1)[0], shown(1)[2], shown(3)[0]) == ("others", None, "normal")
+    assert hospital.rows(DRAWN) == [(100, 120, 30, 20)]
+
+    export_sample(hospital.store, hospital.folder / "again.csv", Sample("amended"))
+    assert [row["exam_id"] for row in read_csv(hospital.folder / "again.csv")] == [f"exam-{hospital.ids[1]}"]
+    late = {9: {"checked": "yes"}, 10: {"checked": "yes"}}
+    with pytest.raises(CxrflowError, match="the report has changed since the export"):
+        review(late)
+    result = review(late, skip_outdated=True)
+    assert (result.exams, len(result.outdated_rows), shown(9)[2], shown(10)[2]) == (1, 1, None, "checked")
+
+
+def test_a_review_outlives_a_rendering_and_a_late_film_whose_name_is_scrubbed(hospital, review, shown):
+    review({1: LESION})
+    hospital.table("early.csv", report(40, "Discussed the hernia with jasper today.", StudyUID="2.25.7040"))
+    hospital.ingest()
+    export_sample(hospital.store, path := hospital.folder / "one.csv", Sample("random", labels=["hernia"]))
+    hospital.sheet, hospital.ids = path, hospital.ids | {40: hospital.trace(40)["exam_id"]}
+    review({40: {"add_label": "Scoliosis"}})
+    pixels = hospital.pixels()
+    assert hospital.holds("jasper")
+
+    hospital.film(40, AccessionNumber=None, PatientName="Today^Jasper")
+    hospital.configure(**SETTINGS, render={"window": "percentiles"})
+    hospital.ingest()
+    assert not hospital.holds("jasper")
+    assert all(hospital.pixels()[image_id] != old for image_id, old in pixels.items())
+    earlier, hospital.ids[40] = hospital.ids[40], hospital.trace(40)["exam_id"]
+    assert earlier != hospital.ids[40]
+    assert shown(40)[2:] == ("corrected", {"hernia", "scoliosis"})
+    assert hospital.rows(DRAWN) == [(100, 120, 30, 20)]
+
+
+def test_forget_and_the_opt_out_list_erase_reviews_and_name_the_sheets(hospital, review, shown):
+    review({1: LESION, 5: LESION, 6: {"class": "normal"}, 7: LESION})
+    sheet = export_sample(hospital.store, hospital.folder / "out.xlsx", Sample("random", labels=["cardiomegaly"]))
+    gone = [own for seed in (1, 5, 6) for own in (hospital.ids[seed], *hospital.trace(seed)["image_ids"])]
+
+    erased = forget(hospital.store, [Patient("MRN00001"), Patient("MRN00004"), Patient("MRN00006")])
+    assert {str(sheet.file), str(sheet.folder)} <= set(erased.handouts)
+    (prepare_store(hospital.store) / "opt-out.txt").write_text("MRN00005\n")
+    hospital.ingest()
+    assert not any(map(hospital.holds, gone))
+    assert shown(7)[0] == "lesion"
+    with pytest.raises(CxrflowError, match="it was erased"):
+        review({1: LESION})
