@@ -52,17 +52,15 @@ GROUP BY ALL ORDER BY ALL;
 -- Reviewers correct labels, and the mapping reads findings. A label that was removed or doubted weakens the findings
 -- behind it; one that was added stands for a finding with as much as its name tells.
 CREATE OR REPLACE TEMP VIEW reviewed_findings AS
-WITH corrections AS (FROM published.corrections WHERE kind <> 'boxes'),
+WITH corrections AS (FROM published.corrections WHERE kind = 'label'),
 touched AS (
-    SELECT exam_id, list(label) FILTER (reviewed = 'absent') AS removed, list(label) FILTER (reviewed = 'uncertain') AS doubted,
-           bool_or(reviewed = 'normal') AS is_normal
+    SELECT exam_id, list(label) FILTER (reviewed = 'absent') AS removed,
+           list(label) FILTER (reviewed = 'uncertain') AS doubted
     FROM corrections GROUP BY exam_id
 ),
 added AS (
     SELECT exam_id, reviewed AS status, split_part(label, '|', 1) AS core, nullif(split_part(label, '|', 2), '') AS detail
-    FROM corrections WHERE reviewed IN ('present', 'uncertain')
-    UNION ALL
-    SELECT exam_id, 'present', 'mass_nodule', NULL FROM corrections WHERE reviewed = 'lesion'
+    FROM corrections WHERE reviewed <> 'absent'
 )
 SELECT exam_id, status, concept, core, type, anatomy, shape FROM findings ANTI JOIN touched USING (exam_id)
 UNION ALL
@@ -70,7 +68,7 @@ SELECT
     exam_id,
     CASE
         WHEN status = 'absent' OR concept = 'normal' THEN status
-        WHEN is_normal OR list_has_any(removed, [core, core || '|' || concept]) THEN 'absent'
+        WHEN list_has_any(removed, [core, core || '|' || concept]) THEN 'absent'
         WHEN list_has_any(doubted, [core, core || '|' || concept]) THEN 'uncertain'
         ELSE status
     END,

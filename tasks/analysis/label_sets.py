@@ -56,7 +56,8 @@ def _in_words(lines: Sequence[Line]) -> str:
 def chexpert_view() -> View:
     def value(name: str) -> str:
         bit = _BITS["chexpert", name]
-        return f"CASE WHEN stated & {bit} > 0 THEN 1 WHEN suspected & {bit} > 0 THEN -1 WHEN mentioned & {bit} > 0 THEN 0 END"
+        codes = {"stated": 1, "suspected": -1, "mentioned": 0}
+        return f"CASE {' '.join(f'WHEN {bits} & {bit} > 0 THEN {code}' for bits, code in codes.items())} END"
 
     return View(
         "chexpert_labels",
@@ -76,8 +77,8 @@ def nih_view() -> View:
     names = ", ".join(f"CASE WHEN {has[name]} THEN {sql_text(name)} END" for name in sorted(has))
     return View(
         "nih_labels",
-        "One row for each labelled exam, in the 14 columns of the NIH's ChestX-ray14: 1 is present, and 0 is uncertain, "
-        "absent or not mentioned. An unclassified exam's are NULL.",
+        "One row for each labelled exam, in the 14 columns of the NIH's ChestX-ray14: 1 is present, and 0 is "
+        "uncertain, absent or not mentioned. An unclassified exam's are NULL.",
         [
             _EXAM,
             (

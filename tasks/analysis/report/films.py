@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from duckdb import DuckDBPyConnection
 from PIL.Image import Image
+from pyarrow import ArrowInvalid
 
 from ....models.shard_format import SIDE
+from ...progress import say
 from ...store.layout import Store
 from ...store.shards import read_film
 from ...training.pictures import film_picture
@@ -55,16 +57,19 @@ class ExampleFilm:
 
 
 def example_films(store: Store, database: DuckDBPyConnection, scorer: "Scorer | None") -> list[ExampleFilm]:
-    """A store may be handed on without its shards, and then has none."""
-    return [
-        _example(store, film, scorer)
-        for film in rows(database, _FILMS, _SHOWN)
-        if (store.root / film["shard"]).exists()
-    ]
+    examples = []
+    for film in rows(database, _FILMS, _SHOWN):
+        try:
+            pixels = read_film(store, film["shard"], film["shard_row"])
+        except (OSError, ArrowInvalid):
+            # A store may be handed on without its shards.
+            say(f"The report leaves a film out, as {film['shard']} is missing or damaged.")
+        else:
+            examples.append(_example(film, np.frombuffer(pixels, np.uint8).reshape(SIDE, SIDE), scorer))
+    return examples
 
 
-def _example(store: Store, film: Row, scorer: "Scorer | None") -> ExampleFilm:
-    pixels = np.frombuffer(read_film(store, film["shard"], film["shard_row"]), np.uint8).reshape(SIDE, SIDE)
+def _example(film: Row, pixels: np.ndarray, scorer: "Scorer | None") -> ExampleFilm:
     boxes = np.array(film["boxes"] or []).reshape(-1, 4)
     picture = _address(film_picture(pixels, "", true_boxes=boxes))
     return ExampleFilm(

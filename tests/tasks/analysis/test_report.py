@@ -135,6 +135,13 @@ def test_a_whole_store_needs_no_key(archive, tmp_path, monkeypatch, capsys):
     assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
 
 
+def test_damaged_shards_cost_only_the_films(archive_copy, tmp_path, capsys):
+    for shard in archive_copy.store.shards.iterdir():
+        shard.write_text("damaged")
+    assert "<img" not in write(archive_copy, tmp_path).report.read_text("utf-8")
+    assert "missing or damaged" in capsys.readouterr().err
+
+
 def test_a_store_of_the_last_release_is_told_to_relabel(archive_copy, tmp_path):
     with duckdb.connect(archive_copy.store.database) as database:
         database.execute("DROP VIEW nightly_counts")

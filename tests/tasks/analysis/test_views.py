@@ -11,6 +11,7 @@ import pytest
 
 from cxrflow.tasks.analysis.dictionary import data_dictionary
 from cxrflow.tasks.analysis.examples import example_queries
+from cxrflow.tasks.corrections.importing import import_sheet
 from cxrflow.tasks.labels.catalogue import load_catalogue
 from support.site import Site, cxrflow, report
 
@@ -54,7 +55,8 @@ def test_the_dictionarys_four_sentences_are_stored_as_it_says(site):
         "SELECT text, said.status, uncertain, chexpert_labels.Pneumothorax, nih_labels.Pneumothorax "
         "FROM reports JOIN chexpert_labels USING (exam_id) JOIN nih_labels USING (exam_id) "
         "LEFT JOIN (FROM exam_findings WHERE core = 'pneumothorax') AS said USING (exam_id) "
-        "LEFT JOIN (FROM fine_labels JOIN label_catalogue USING (label_id) WHERE label = 'pneumothorax') USING (exam_id)"
+        "LEFT JOIN (FROM fine_labels JOIN label_catalogue USING (label_id) WHERE label = 'pneumothorax') "
+        "USING (exam_id)"
     )
     with site.store.read() as database:
         lines = data_dictionary(database).splitlines()
@@ -127,6 +129,37 @@ def test_nightly_counts_add_up_and_name_no_exam(archive):
         "SELECT table_name FROM duckdb_columns() GROUP BY 1 "
         "HAVING bool_or(column_name = 'ingest_id') AND bool_or(column_name IN ('exam_id', 'image_id', 'patient_id'))"
     )
+
+
+def test_the_views_follow_corrections(archive_copy, tmp_path):
+    site, exam = archive_copy, archive_copy.exam
+    (tmp_path / "review.csv").write_text(
+        "exam_id,class,add_label,remove_label\n"
+        f"{exam[2]},normal,,\n"
+        f"{exam[4]},,,pneumothorax\n"
+        f"{exam[5]},,pneumonia; pleural_effusion_thickening|pleural_effusion; central_line,\n"
+        f"{exam[6]},others,enlarged_cardiac_silhouette (uncertain),\n"
+        f"{exam[9]},lesion,,\n"
+    )
+    import_sheet(site.store, tmp_path / "review.csv")
+
+    def chexpert(seed):
+        unpivoted = "chexpert_labels UNPIVOT (value FOR label IN (COLUMNS(* EXCLUDE exam_id)))"
+        return dict(site.rows(f"SELECT label, value FROM {unpivoted} WHERE exam_id = '{exam[seed]}'"))
+
+    assert chexpert(2) == {"No Finding": 1, "Lung Lesion": 0, "Cardiomegaly": 0, "Pneumothorax": 0}
+    assert chexpert(4) == {"Pneumothorax": 0, "Pleural Effusion": 1}
+    assert chexpert(5) == {"Pneumonia": 1, "Pleural Effusion": 1, "Support Devices": 1, "Pneumothorax": 0}
+    assert chexpert(6) == {"Cardiomegaly": -1}
+    assert chexpert(9) == {"Lung Lesion": 1}
+    nih = dict(site.rows('SELECT exam_id, "Finding Labels" FROM nih_labels'))
+    assert [nih[exam[seed]] for seed in (2, 4, 5, 6)] == ["No Finding", "Effusion", "Effusion|Pneumonia", "No Finding"]
+    assert site.rows("SELECT present, absent, not_mentioned FROM prevalence WHERE label = 'pneumothorax'") == [
+        (0, 4, 4)
+    ]
+    assert site.value("SELECT exams FROM cooccurrence WHERE core = 'pneumonia' AND other_core = 'central_line'") == 1
+    assert site.value(f"SELECT class FROM patient_timeline WHERE exam_id = '{exam[2]}'") == "normal"
+    assert site.column("SELECT lesion FROM nightly_counts ORDER BY ingest_id") == [0, 1]
 
 
 @pytest.mark.parametrize("version", ["1.0.0", "1.5.6"])
