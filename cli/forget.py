@@ -43,9 +43,12 @@ def forget(
     result = erasure.forget(Store(store), patients, any_issuer=any_issuer)
     if as_json:
         print_json(asdict(result))
-    elif result.exams:
+        return
+    if result.inbox_files:
+        click.echo(f"Deleted {result.inbox_files:,} files that had come from the PACS.")
+    if result.exams:
         print_erasure(result)
-    else:
+    elif not result.inbox_files:
         click.echo("The store holds nothing under these IDs; check their leading zeros. Later ingests leave them out.")
 
 

@@ -30,6 +30,7 @@ def ingest(exports: tuple[Path, ...], store: Path, dry_run: bool, as_json: bool)
     from ..tasks.ingest.request import check_something_to_read, filed_request
     from ..tasks.ingest.summary import MostlyUnreadable
     from ..tasks.ingest.whole import ingest_exports
+    from ..tasks.schedule.watch import failure_to_start_watched
     from ..tasks.store.layout import Store
 
     check_something_to_read(Store(store), exports)
@@ -39,7 +40,7 @@ def ingest(exports: tuple[Path, ...], store: Path, dry_run: bool, as_json: bool)
             if summary.mostly_unreadable:
                 raise MostlyUnreadable(summary)
         else:
-            with filed_request(Store(store), exports) as request:
+            with failure_to_start_watched(Store(store)), filed_request(Store(store), exports) as request:
                 from ..flows.ingest import ingest_flow
                 from ..flows.runtime import run_flow
 

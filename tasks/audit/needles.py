@@ -60,7 +60,8 @@ class Needles:
         self._added.add(seen)
         self.counts[kind] += 1
         if kind is Kind.NAME:
-            self._add_name([word for word in words if len(word) > 1 and word not in _TITLES])
+            # "Dr XXXX" is what an earlier de-identification left in place of a name.
+            self._add_name([word for word in words if len(word) > 1 and word not in _TITLES and word.strip("x")])
         elif len("".join(words)) < _SHORTEST_CODE or (len(words) == 1 and self._is_ordinary(words[0])):
             self.too_common += 1
         else:

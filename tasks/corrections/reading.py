@@ -9,7 +9,7 @@ from typing import TypeVar
 from ..labels.results import LESION, NORMAL, OTHERS, UNCLASSIFIED
 from ..labels.tools.cells import yes_or_no
 from ..reports.headers import Columns
-from ..reports.plain import _as_command_error, _rows, _tables
+from ..reports.plain import as_command_error, rows_of, tables_in
 from .exams import Box, Exam, Film, read_boxes, write_boxes
 from .stamps import OWN, Stamp, cell_digest
 from .vocabulary import BadCell, Labels, Vocabulary
@@ -73,10 +73,10 @@ class Answer:
 
 def read_rows(path: Path) -> Iterator[Row]:
     needed = f"a column exam_id or image_id, and one of {', '.join(_ANSWERS)}"
-    with _as_command_error():
-        for table in _tables(path, _HEADERS, _is_review, needed):
+    with as_command_error():
+        for table in tables_in(path, _HEADERS, _is_review, needed):
             table.refuse_twins(_HEADERS)
-            for number, cells in _rows(table):
+            for number, cells in rows_of(table):
                 row = Row(table.place(number), {name: cells[at[0]].strip() for name, at in table.columns.items()})
                 if any(row.cells.values()):
                     yield row

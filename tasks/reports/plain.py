@@ -21,11 +21,13 @@ def read_texts(path: Path) -> Iterator[tuple[str, str]]:
     wanted = {field: names[field] for field in TEXT_FIELDS}
     wanted["id"] = [name for field in ("id", "accession", "study_uid", "image") for name in names[field]]
     count = 0
-    with _as_command_error():
-        for table in _tables(Path(path), wanted, has_text, "a column headed 'report', or 'findings' and 'impression'"):
+    with as_command_error():
+        for table in tables_in(
+            Path(path), wanted, has_text, "a column headed 'report', or 'findings' and 'impression'"
+        ):
             table.refuse_twins(wanted)
             text, id_column = text_reader(table.columns), table.columns.get("id")
-            for number, cells in _rows(table):
+            for number, cells in rows_of(table):
                 count += 1
                 yield _identifier(cells[id_column[0]], table, number) if id_column else str(count), text(cells)
 
@@ -33,13 +35,13 @@ def read_texts(path: Path) -> Iterator[tuple[str, str]]:
 def read_columns(path: Path, wanted: Mapping[str, Sequence[str]]) -> Iterator[dict[str, str]]:
     """Every row, by field. `wanted` gives each field's accepted headers; a field that the table lacks is empty."""
     headers = ", ".join(f"'{names[0]}'" for names in wanted.values())
-    with _as_command_error():
-        for table in _tables(Path(path), wanted, bool, f"a header row that names its columns, such as {headers}"):
-            for _, cells in _rows(table):
+    with as_command_error():
+        for table in tables_in(Path(path), wanted, bool, f"a header row that names its columns, such as {headers}"):
+            for _, cells in rows_of(table):
                 yield dict.fromkeys(wanted, "") | {field: cells[at[0]].strip() for field, at in table.columns.items()}
 
 
-def _tables(
+def tables_in(
     path: Path, wanted: Mapping[str, Sequence[str]], usable: Callable[[Columns], bool], needed: str
 ) -> list[Table]:
     try:
@@ -57,7 +59,7 @@ def _tables(
     raise CxrflowError(f"The file must be a table (CSV, TSV, xlsx, Parquet or JSON lines) with {needed}.")
 
 
-def _rows(table: Table) -> Iterator[tuple[int, list[str]]]:
+def rows_of(table: Table) -> Iterator[tuple[int, list[str]]]:
     for number, cells in table.rows():
         if cells is Reason.TRUNCATED:
             raise CxrflowError(f"The table ends in the middle of {table.place(number)}. Copy or export it again.")
@@ -79,7 +81,7 @@ def _identifier(cell: str, table: Table, number: int) -> str:
 
 
 @contextmanager
-def _as_command_error() -> Iterator[None]:
+def as_command_error() -> Iterator[None]:
     try:
         with readable():
             yield

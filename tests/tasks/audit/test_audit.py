@@ -150,3 +150,11 @@ def test_a_clock_or_a_list_does_not_spell_a_number(text, is_found):
     needles = Needles(lambda word: False)
     needles.add(Kind.NUMBER, "00000013")
     assert bool(needles.in_text(text)) is is_found
+
+
+def test_the_placeholder_of_an_earlier_de_identification_is_no_name():
+    needles = Needles(lambda word: False)
+    for name in ("Dr. XXXX XXXX", "Dr Xavier XXXX"):
+        needles.add(Kind.NAME, name)
+    assert not needles.in_text("Dr. XXXX XXXX was told.")
+    assert needles.in_text("Xavier was told.") == {Kind.NAME}
