@@ -20,6 +20,7 @@ from .runs import ACTIVE, ENDED, WAITING, due_runs
 
 _SECONDS_WITHOUT_LOCK = 600
 """How long a process may take from being started to taking its lock, or from dropping it to ending."""
+_SECONDS_FOR_RECORDS = 120
 _MOST_CRASHES_IN_A_ROW = 3
 
 
@@ -29,6 +30,7 @@ class Healer:
         self._nightly, self._retrain = deployments.nightly, deployments.retrain
         self._kinds: dict[UUID, Kind] = {self._nightly: "night", self._retrain: "retraining"}
         self._own = [self._nightly, self._retrain][: len(deployments.own_pools)]
+        self._first_seen: dict[tuple[UUID, int], float] = {}
 
     def heal(self) -> bool:
         """Whether it has started a run."""
@@ -47,15 +49,17 @@ class Healer:
                 if self._is_dead(run, kind, patient=not (own_worker_is_down and deployment in self._own)):
                     state = Cancelled if run.state_type == StateType.CANCELLING else Crashed
                     self._client.set_flow_run_state(run.id, state(message="Its process is gone."), force=True)
-            for run in due_runs(self._client, deployment, (StateType.CRASHED, StateType.CANCELLED), limit=3):
-                self._close_parts(run)
+            for run in due_runs(self._client, deployment, (StateType.CRASHED, StateType.CANCELLED), limit=50):
+                # Records of its tasks may still be on their way, so it is looked at for a while.
+                first_seen = self._first_seen.setdefault((run.id, run.run_count), time.monotonic())
+                if run.start_time and time.monotonic() - first_seen < _SECONDS_FOR_RECORDS:
+                    self._close_parts(run)
 
     def _is_dead(self, run: FlowRun, kind: Kind, patient: bool) -> bool:
         noted = None if run.state_type == StateType.PENDING else read_run(self._store, kind, journal_name(run))
         if noted and noted.finished is None:
             return noted.outcome == "killed"
-        changed = run.state.timestamp.timestamp() if run.state else 0
-        last_sign = max(changed, (noted and noted.finished) or 0)
+        last_sign = max(_changed(run), (noted and noted.finished) or 0)
         return not patient or time.time() - last_sign > _SECONDS_WITHOUT_LOCK
 
     def _close_parts(self, run: FlowRun) -> None:
@@ -78,8 +82,7 @@ class Healer:
     def _drop_surplus_nights(self) -> None:
         """One ingest takes in all that is new, however many nights it stands for."""
         for run in due_runs(self._client, self._nightly, WAITING)[1:]:
-            if run.auto_scheduled:
-                self._client.set_flow_run_state(run.id, Cancelled(name="Skipped", message="A later run stands for it."))
+            self._client.set_flow_run_state(run.id, Cancelled(name="Skipped", message="A later run stands for it."))
 
     def _is_free(self, deployment_id: UUID) -> bool:
         """Neither busy, nor paused by its operator."""
@@ -90,7 +93,8 @@ class Healer:
 
     def _restart_crashed(self, deployment: UUID) -> bool:
         """Not for ever: a run may be killed for its memory every time."""
-        ended = [run for run in due_runs(self._client, deployment, ENDED, limit=20) if run.state_name != "Skipped"]
+        ended = [run for run in due_runs(self._client, deployment, ENDED, limit=50) if run.state_name != "Skipped"]
+        ended.sort(key=_changed, reverse=True)
         crashed = [run.state_type == StateType.CRASHED for run in ended[:_MOST_CRASHES_IN_A_ROW]]
         if not crashed or not crashed[0] or sum(crashed) == _MOST_CRASHES_IN_A_ROW:
             return False
@@ -108,6 +112,10 @@ class Healer:
         say("No run has covered the last night that was due, so one starts now.")
         self._client.create_flow_run_from_deployment(self._nightly, name="catch-up")
         return True
+
+
+def _changed(run: FlowRun) -> float:
+    return run.state.timestamp.timestamp() if run.state else 0
 
 
 def _due(run: FlowRun) -> float:

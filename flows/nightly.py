@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from prefect import flow, get_client, get_run_logger
 from prefect.artifacts import create_markdown_artifact
-from prefect.client.schemas.objects import FlowRun
-from prefect.states import Completed, State
+from prefect.client.schemas.objects import FlowRun, State
+from prefect.states import Completed
 
 from ..tasks.errors import CxrflowError, without_identifiers
 from ..tasks.ingest.summary import MostlyUnreadable

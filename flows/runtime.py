@@ -40,17 +40,14 @@ def as_task(name: str, work: Callable[[], R], **options: Any) -> R:
 
     In the UI's graph it follows the last completed task of the same flow or enclosing task.
     """
-    hooks: Any = {"on_completion": [_note_task_run], "on_failure": [_note_task_run]}
-    step = task(name=name, cache_policy=NO_CACHE, persist_result=False, **hooks, **options)(lambda: work())
+    step = task(name=name, task_run_name=name, cache_policy=NO_CACHE, persist_result=False, **options)(lambda: work())
     place = (flow_run.id, task_run.id, task_run.run_count)
     state = step(wait_for=_upstream.get(place), return_state=True)
+    task_run_id = state.state_details.task_run_id
+    _last_task_run.extend(filter(None, [task_run_id]))
     result = state.result()
-    _upstream[place] = [Completed(data=True, state_details=StateDetails(task_run_id=state.state_details.task_run_id))]
+    _upstream[place] = [Completed(data=True, state_details=StateDetails(task_run_id=task_run_id))]
     return cast(R, result)
-
-
-def _note_task_run(_task: Any, task_run: Any, _state: Any) -> None:
-    _last_task_run.append(task_run.id)
 
 
 def this_flow_run() -> FlowRun:

@@ -15,6 +15,7 @@ from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, get_curre
 from ..tasks.errors import CxrflowError
 from ..tasks.ingest.request import check_exports, check_something_to_read
 from ..tasks.pacs.nightly import has_pacs
+from ..tasks.privacy.keyfile import key_path
 from ..tasks.progress import say
 from ..tasks.schedule.journal import safe_text
 from ..tasks.schedule.served import nightly_exports, note_options, remember_exports, with_options
@@ -32,7 +33,7 @@ from .names import served_name
 from .own_servers import Servers, start_servers
 from .runtime import check_configured_server, keep_loopback_from_proxy
 
-_SECONDS_BETWEEN_ROUNDS = 10
+_SECONDS_BETWEEN_ROUNDS = 15
 _SECONDS_BETWEEN_ALERT_CHECKS = 300
 
 
@@ -67,8 +68,11 @@ def serve_store(
         _try("Checking for alerts", lambda: notify(store))
         healer.heal()
         stack.callback(_try, "Closing the runs", lambda: healer.close_dead_runs(own_worker_is_down=True))
-        children = servers.children | {"The worker": Child(worker.__name__, *deployments.own_pools, environment=own)}
-        stack.callback(children["The worker"].stop)
+        # Runs start in another working folder.
+        environment = own | {"CXRFLOW_KEY_FILE": str(key_path())}
+        working = Child(worker.__name__, *deployments.own_pools, environment=environment)
+        children = servers.children | {"The worker": working}
+        stack.callback(working.stop)
         checked = time.monotonic()
         while True:
             time.sleep(_SECONDS_BETWEEN_ROUNDS)
@@ -144,7 +148,7 @@ def _try(what: str, action: Callable[[], Any]) -> Any:
 
 
 def _greet(store: Store, servers: Servers, timetable: Timetable, gpu_pool: str | None) -> None:
-    name = served_name(store)
+    name, no_webhook = served_name(store), f"no webhook: set {URL_VARIABLE} or write {url_file(store)}"
     lines = {
         "Prefect": servers.addresses.get("Prefect", "the configured server"),
         "MLflow": servers.addresses.get("MLflow", "the configured server"),
@@ -152,9 +156,7 @@ def _greet(store: Store, servers: Servers, timetable: Timetable, gpu_pool: str |
         "Nights": f"{timetable.cron} in {timetable.zone.key}, next on {clock(timetable.next_due(time.time()))}",
         "Retrain": f"prefect deployment run retrain/{name}",
         "Worker": gpu_pool and f"cxrflow serve --worker {gpu_pool}",
-        "Alerts": "to the webhook"
-        if webhook_url(store)
-        else f"no webhook: set {URL_VARIABLE} or write {url_file(store)}",
+        "Alerts": "to the webhook" if webhook_url(store) else no_webhook,
         "Status": f"cxrflow status --store {shlex.quote(str(store.root))}",
     }
     say("\n".join([f"Serving {name}.", *(f"  {label:<9}{text}" for label, text in lines.items() if text)]))

@@ -5,6 +5,7 @@ import hmac
 import json
 import os
 import sys
+import warnings
 from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,7 @@ def _self_contained(app: Any) -> Any:
 
 
 def _behind_password(app: Any, login: str) -> Any:
-    """MLflow has no login by default, though whoever reaches it can replace a champion or use its assistant's shell."""
+    """MLflow has no login by default, though whoever reaches it can replace a champion."""
     from starlette.responses import PlainTextResponse
 
     expected = b"Basic " + base64.b64encode(login.encode())
@@ -45,6 +46,8 @@ def _behind_password(app: Any, login: str) -> Any:
         elif b"origin" in headers and headers[b"origin"].partition(b"//")[2] != headers.get(b"host"):
             # A browser adds the login by itself, and MLflow trusts pages from every port of this machine.
             answer = PlainTextResponse("Requests from other pages are refused.", 403)
+        elif "/mlflow/assistant" in scope["path"]:
+            answer = PlainTextResponse("The assistant is off: it would send this store's runs to a model.", 403)
         await answer(scope, receive, send)
 
     return wrapped
@@ -66,18 +69,21 @@ def _prefect_app() -> Any:
 
 
 def _mlflow_app(store_root: str) -> Any:
-    os.environ["MLFLOW_MODEL_CATALOG_URI"] = ""
+    os.environ.update(
+        MLFLOW_MODEL_CATALOG_URI="", MLFLOW_ENABLE_AI_GATEWAY="false", MLFLOW_SERVER_ENABLE_JOB_EXECUTION="false"
+    )
+    warnings.filterwarnings("ignore", module="mlflow")
     from ..tasks.store.layout import Store
     from ..tasks.training.artifact_root import SCHEME
     from ..tasks.training.tracking import connected, experiment_id, local_uri
 
     store = Store(Path(store_root))
     with connected(store) as client:
-        experiment_id(store, client)
+        # Without this the UI opens on its pages for language models.
+        client.set_experiment_tag(experiment_id(store, client), "mlflow.experimentKind", "custom_model_development")
     # What `mlflow server` hands its workers.
     os.environ["_MLFLOW_SERVER_FILE_STORE"] = os.environ["_MLFLOW_SERVER_REGISTRY_STORE"] = local_uri(store)
     os.environ["_MLFLOW_SERVER_ARTIFACT_ROOT"] = SCHEME + store.mlflow_artifacts.name
-    os.environ["MLFLOW_SERVER_ENABLE_JOB_EXECUTION"] = "false"
     from mlflow.server.asgi import app
     from mlflow.server.handlers import initialize_backend_stores
 

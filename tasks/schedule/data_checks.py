@@ -1,6 +1,5 @@
 """Alerts about what the latest ingests brought. benchmarks/alerts.py measures the thresholds' effect."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -15,12 +14,12 @@ _BASELINE = 56
 _WEEK = 7
 
 _LABEL_Z = 4.0
-_NIGHT_RHO, _WEEK_RHO = 0.015, 0.004
+_NIGHT_SPREAD, _WEEK_SPREAD = 0.36, 0.17
 _LEAST_REPORTS = 20
 _LEAST_DIFFERENCE, _LEAST_ODDS_RATIO = 0.02, 1.5
 
 _QUARANTINE_Z = 3.3
-_QUARANTINE_RHO = 0.005
+_QUARANTINE_SPREAD = 0.7
 _LEAST_QUARANTINED = 5
 _MOST_ON_A_FIRST_NIGHT = 0.1
 
@@ -80,7 +79,7 @@ def _quarantine_jumps(intakes: Sequence[Intake], first_tonight: int) -> Iterator
             continue
         rate, against = latest.hits / latest.total, ""
         if earlier:
-            found = compare(latest, earlier, _QUARANTINE_RHO)
+            found = compare(latest, earlier, _QUARANTINE_SPREAD)
             jumped, against = found.z > _QUARANTINE_Z and rate > 2 * found.usual, f", against {found.usual:.1%} before"
         else:
             jumped = rate > _MOST_ON_A_FIRST_NIGHT
@@ -101,8 +100,7 @@ def _new_devices(intakes: Sequence[Intake], first_tonight: int) -> Iterator[Aler
         if known and intake.ingest_id >= first_tonight:
             for device, films in intake.devices.items():
                 if device not in known and (device.device_id or device.name):
-                    # The name comes from a header, and chat services read markup.
-                    name = re.sub(r"[^\w .,-]|\.(?=[^\W\d])", " ", device.name).strip() or "unnamed"
+                    name = device.name or "an unknown make"
                     yield Alert(
                         "new_device",
                         f"A new device sent {films:,} film{'s' * (films > 1)}: {name}, device_id "
@@ -119,9 +117,9 @@ def _label_shifts(intakes: Sequence[Intake], first_tonight: int) -> Iterator[Ale
         return
     weeks = [_merged(nights[end - _WEEK : end]) for end in range(len(nights), _WEEK - 1, -_WEEK)][::-1]
     for label in sorted({label for night in nights for label in night.labels}):
-        for period, blocks, rho in (("night", nights, _NIGHT_RHO), ("week", weeks, _WEEK_RHO)):
+        for period, blocks, spread in (("night", nights, _NIGHT_SPREAD), ("week", weeks, _WEEK_SPREAD)):
             counts = [Count(block.labels[label], block.reports) for block in blocks]
-            if len(counts) > 1 and _is_a_shift(found := compare(counts[-1], counts[:-1], rho)):
+            if len(counts) > 1 and _is_a_shift(found := compare(counts[-1], counts[:-1], spread)):
                 direction = "rose" if found.z > 0 else "fell"
                 yield Alert(
                     "label_shift",

@@ -13,6 +13,7 @@ _QUARANTINING = {reason.value for reason in Reason if reason.outcome is Outcome.
 class Device(NamedTuple):
     device_id: str | None
     name: str
+    """Maker and model, from the fixed list that ingest allows: never a header's own text."""
 
 
 @dataclass

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 _PRIOR_WEIGHT = 3
 """In nights."""
-_LEAST_RHO = 0.001
+_LEAST_RHO = 0.0005
+_LEAST_VARIANCE = 0.01
 _ITERATIONS = 3
 
 
@@ -27,9 +28,13 @@ class Comparison(NamedTuple):
     """The signed root of G, which is about standard normal while nothing has changed."""
 
 
-def compare(count: Count, earlier: Sequence[Count], prior_rho: float) -> Comparison:
-    """`prior_rho` stands in until the earlier nights show their own spread. Every total must be positive."""
-    rho = prior_rho
+def compare(count: Count, earlier: Sequence[Count], spread: float) -> Comparison:
+    """Every total must be positive.
+
+    `spread` is the standard deviation of a night's log odds that is assumed until the earlier nights show their own.
+    """
+    typical = sum(hits / total for hits, total in earlier) / len(earlier)
+    rho = prior_rho = max(typical * (1 - typical), _LEAST_VARIANCE) * spread**2
     for _ in range(_ITERATIONS):
         measured, freedom = _moment_estimate(earlier, rho), len(earlier) - 1
         rho = max((_PRIOR_WEIGHT * prior_rho + freedom * measured) / (_PRIOR_WEIGHT + freedom), _LEAST_RHO)
