@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -20,10 +21,9 @@ from .train import print_values, print_where_to_look, snapshot_option, task_opti
     help="The store whose registry has the model, if not this one.",
 )
 @snapshot_option
+@click.option("--checked", is_flag=True, help="Only films whose labels a reviewer has checked.")
 @json_option
-def evaluate(
-    model: str, store: Path, task: str | None, split: str, from_store: Path | None, snapshot: str | None, as_json: bool
-) -> None:
+def evaluate(model: str, store: Path, from_store: Path | None, as_json: bool, **choices: Any) -> None:
     """Score a registered model on a store's films, with tables and pictures in MLflow.
 
     MODEL is a model (conaf) or a registered name (conaf-lesion-vs-all). It means the champion, unless /VERSION or
@@ -33,7 +33,7 @@ def evaluate(
     from ..tasks.training.evaluate import evaluate_model
 
     registry = Store(from_store) if from_store else None
-    result = evaluate_model(Store(store), model, task=task, split=split, registry=registry, snapshot=snapshot)
+    result = evaluate_model(Store(store), model, registry=registry, **choices)
     if as_json:
         print_json(asdict(result))
         return

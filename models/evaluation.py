@@ -1,18 +1,15 @@
 """Everything that is measured of a trained model on a set of films."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from . import localisation, metrics
 from .inference import Predictions
 from .manifest import Films
-from .metrics import Metrics
+from .metrics import Metrics, Row
 from .names import LESION_TASKS
 from .trained import TrainedModel
-
-Row = dict[str, Any]
 
 _OVERLAPS = (0.1, 0.25, 0.4, 0.5, 0.6, 0.75)
 _AGE_BANDS = (40, 60, 80)

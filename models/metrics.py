@@ -1,8 +1,11 @@
 """Scores for film labels. A score that the films cannot define is left out, never guessed."""
 
+from typing import Any
+
 import numpy as np
 
 Metrics = dict[str, float]
+Row = dict[str, Any]
 
 _BOOTSTRAPS = 1000
 _CALIBRATION_BINS = 10

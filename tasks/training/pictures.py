@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw
 
-from ...models.evaluation import Row
+from ...models.metrics import Row
 
 _CURVES = {
     "roc": ("ROC", "false_positive_rate", ("sensitivity",)),

@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from mlflow import MlflowClient
 
-from ...models.evaluation import Evaluation, Row, evaluate
+from ...models.evaluation import Evaluation, evaluate
 from ...models.loader import ShardDataset
-from ...models.metrics import Metrics
+from ...models.metrics import Metrics, Row
 from ...models.names import LESION_TASKS
 from ...models.trained import TrainedModel
 from .erasure import FILM_PICTURES, PREDICTIONS

@@ -16,6 +16,7 @@ from mlflow import MlflowClient
 from mlflow.entities import Metric, Param
 from mlflow.exceptions import MlflowException
 from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
+from sqlalchemy.exc import DatabaseError
 
 from ..errors import CxrflowError
 from ..store.layout import Store
@@ -51,12 +52,18 @@ def is_local(store: Store, uri: str) -> bool:
 def connected(store: Store, uri: str | None = None) -> Iterator[MlflowClient]:
     uri = uri or tracking_uri(store)
     try:
-        if is_local(store, uri):
+        if is_local(store, uri) and os.access(store.root, os.W_OK):
             store.state.mkdir(exist_ok=True)
             with FileLock(store.state / "mlflow.lock"):
                 # Made here, a new database has no absolute path even in its default experiment.
                 SqlAlchemyStore(uri, SCHEME + store.mlflow_artifacts.name)
         yield MlflowClient(uri, uri if is_local(store, uri) else None)
+    except DatabaseError as error:
+        if is_local(store, uri):
+            raise CxrflowError(
+                f"{store.mlflow_database} cannot be used: {error.orig}. If it is damaged, restore it from a backup."
+            ) from None
+        raise CxrflowError("The database at MLFLOW_TRACKING_URI cannot be reached, or is damaged.") from None
     except MlflowException as error:
         if is_local(store, uri):
             raise CxrflowError(f"MLflow failed: {error.message}") from None

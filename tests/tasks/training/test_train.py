@@ -140,6 +140,19 @@ def test_an_unknown_model_is_answered_with_the_known_ones(hospital, reference):
         evaluate_model(hospital.store, reference)
 
 
+def test_checked_films_need_a_review_and_todays_labels(hospital, trained_site):
+    with pytest.raises(CxrflowError, match="cxrflow review export"):
+        evaluate_model(hospital.store, "conaf", checked=True)
+    with pytest.raises(CxrflowError, match="takes no --snapshot"):
+        evaluate_model(hospital.store, "conaf", checked=True, snapshot=trained_site.first.snapshot)
+
+
+def test_a_damaged_database_is_a_message(hospital):
+    hospital.store.mlflow_database.write_bytes(b"not a database" * 1000)
+    with pytest.raises(CxrflowError, match=r"mlflow\.db cannot be used: file is not a database"):
+        evaluate_model(hospital.store, "conaf")
+
+
 def test_too_little_data_leaves_no_run(site):
     site.table("ris.csv", report(1))
     site.ingest()
