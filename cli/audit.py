@@ -35,7 +35,7 @@ def audit(
 ) -> None:
     """Search the whole store for an export's identifiers, and write a report for the privacy officer.
 
-    Files that wait in the inbox count as an export. Exits non-zero if it finds one, or cannot search a part of the store.
+    The inbox counts as an export. Exits non-zero if it finds one, or cannot search a part of the store.
     """
     from ..tasks.audit.search import audit_store
     from ..tasks.store.layout import Store

@@ -33,12 +33,13 @@ _POSITIVE = click.FloatRange(min=0, min_open=True)
     help="A file with one accession number on each line, or a table with such a column.",
 )
 @click.option("--missing", is_flag=True, help="Fetch the films whose shard is lost or whose rendering is stale.")
+@click.option("--left-out", is_flag=True, help="As --missing, and also the files that were left out and deleted.")
 @click.option("--again", is_flag=True, help="Fetch also what has been fetched before.")
 @click.option("--unfiltered", is_flag=True, help="Fetch also what seems to be out of the cohort.")
 @click.option(
     "--remember/--no-remember",
     default=None,
-    help="Keep this PACS and its options in the private folder, for the nightly run; or drop the one that is kept.",
+    help="Keep this PACS and its options in the private folder, for the nightly run. --no-remember alone drops it.",
 )
 @click.option("--method", type=click.Choice(["get", "move"]), default="get", show_default=True, help="C-GET or C-MOVE.")
 @click.option("--listen", metavar="[HOST:]PORT", help="Receive a C-MOVE here. Default: `cxrflow receive` does.")
@@ -57,6 +58,7 @@ def pull(
     accessions: tuple[str, ...],
     accession_list: Path | None,
     missing: bool,
+    left_out: bool,
     again: bool,
     unfiltered: bool,
     remember: bool | None,
@@ -75,7 +77,7 @@ def pull(
     from ..tasks.store.layout import Store
     from ..tasks.store.workspace import prepare_store
 
-    by_number = bool(accessions or accession_list)
+    by_number, missing = bool(accessions or accession_list), missing or left_out
     if bool(first) + by_number + missing > 1 or (last and not first):
         raise click.UsageError("Give one of --from (with or without --to), accession numbers, and --missing.")
     last = last or dt.datetime.now()
@@ -95,7 +97,7 @@ def pull(
         elif by_number:
             run.accessions(numbers)
         elif missing:
-            run.missing()
+            run.missing(left_out=left_out)
         elif not remember:
             run.recent()
     summary = run.summary

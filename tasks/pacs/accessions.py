@@ -29,7 +29,7 @@ def read_accessions(path: Path) -> list[str]:
 
 def checked_accessions(cells: Iterable[str]) -> list[str]:
     try:
-        accessions = list(dict.fromkeys(filter(None, map(identifier, cells))))
+        accessions = list(dict.fromkeys(filter(None, (identifier(cell.strip("\0")) for cell in cells))))
     except BadValue:
         raise CxrflowError("A spreadsheet has rounded an accession number. Export its column as text.") from None
     if any(re.search(r"[*?\\]", accession) for accession in accessions):

@@ -16,7 +16,7 @@ from ..privacy.pseudonyms import Pseudonyms
 from ..progress import progress, say
 from ..records import Exam, Patient
 from ..store.layout import Store
-from .address import Pacs, remember
+from .address import Pacs, remember, remembered
 from .archive import Archive, Match, Pace, Setback
 from .desk import Desk, open_desk
 from .headers import owners_of
@@ -130,16 +130,17 @@ class Pull:
 
     def recent(self) -> None:
         today = dt.date.today()
-        since = self.register.complete_until
+        since, nightly = self.register.complete_until, remembered(self.desk.private_folder)
         if since is None:
             since = self.register.complete_until = today
         self.days(min(since, today) - dt.timedelta(self.desk.settings.pacs.overlap_days), today)
-        if self.summary.is_complete:
+        # Another PACS says nothing of what the nightly one has gained.
+        if self.summary.is_complete and (nightly is None or nightly.url == self._origin):
             self.register.complete_until = today
 
-    def missing(self) -> None:
+    def missing(self, *, left_out: bool) -> None:
         by_study: dict[str, list[str]] = {}
-        for study_uid, series_uid in missing_series(self.desk.store, self.register):
+        for study_uid, series_uid in missing_series(self.desk.store, self.register, left_out=left_out):
             by_study.setdefault(study_uid, []).append(series_uid)
         for study_uid, series_uids in progress("Pulling", by_study.items(), unit="studies"):
             with self._one_study():

@@ -43,6 +43,7 @@ def receiving(
     entity = application_entity(title, _IDLE_SECONDS)
     entity.acse_timeout = _HANDSHAKE_SECONDS
     entity.maximum_associations, entity.require_called_aet = _MOST_ASSOCIATIONS, True
+    entity.require_calling_aet = [caller.title for caller in callers]  # Holds even if `_admit` should fail.
     try:
         server = entity.make_server(
             address, contexts=[build_context(Verification)], server_class=_Server, request_handler=_Connection

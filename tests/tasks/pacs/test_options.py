@@ -14,8 +14,10 @@ from cxrflow.tasks.pacs.selection import wanted_series
         b'\xef\xbb\xbf="007"\r\n\r\n"A-12"\r\n007',
         "007\nA-12\n".encode("utf-16"),
         b"ACCESSION NUMBER\n007\nA-12\n",
+        b"Accession,Ward\n" + b"007,3\n" * 99 + b"A-12\0,4\n",
         b"Exams for the study\n\nMRN;Acc No\n5;007\n6;A-12\n7;\n",
     ],
+    ids=["plain", "spreadsheet", "utf-16", "heading", "padded", "title"],
 )
 def test_an_accession_list_as_users_save_it(tmp_path, content):
     (tmp_path / "list").write_bytes(content)

@@ -111,6 +111,12 @@ def test_an_accession_list_brings_just_those_exams(pacs, pull, inbox, tmp_path, 
     assert (summary["not_found"], {one.PatientID for one in held(inbox).values()}) == (1, {"MRN00001", "MRN00002"})
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_a_study_that_is_wanted_whole_takes_one_request(pacs, pull, inbox, method):
+    pacs.upload(tiny(1), structured_report(1, NODULE))
+    assert (pull(*by(method, pacs), *DAY)["requests"], len(held(inbox))) == (3, 2)
+
+
 def test_a_move_may_go_to_a_running_receiver(site, pacs, pull, inbox):
     pacs.upload(tiny(1))
     move = (pacs.dicom_url, "--method", "move", *DAY)
@@ -187,9 +193,9 @@ def test_missed_and_incomplete_nights_are_made_up(site, pacs, pull, inbox):
         assert register.complete_until == dt.date.today()
 
 
-def test_lost_and_stale_films_are_pulled_again(site, pacs, pull, inbox):
-    site.configure(pacs={"audit_films": 0})
-    pacs.upload(film(seed=1), structured_report(1, NODULE))
+def test_lost_stale_and_left_out_films_are_pulled_again(site, pacs, pull, inbox):
+    site.configure(pacs={"audit_films": 0, "keep_left_out_days": 0})
+    pacs.upload(film(seed=1), structured_report(1, NODULE), film(seed=2, lateral=True))
     pull(pacs.web_url, *DAY, "--remember")
     ingest_exports(site.store, [])
     before = site.content()
@@ -201,9 +207,9 @@ def test_lost_and_stale_films_are_pulled_again(site, pacs, pull, inbox):
     assert site.content() == before
 
     site.configure(pacs={"audit_films": 0}, render={"window": "percentiles"})
-    assert pull("--missing")["files"] == 1
+    assert (pull("--missing")["files"], pull("--left-out")["files"]) == (1, 1)
     summary = ingest_exports(site.store, [])
-    assert (summary.stale_films, summary.still_stale_films, inbox.files()) == (1, 0, [])
+    assert (summary.stale_films, summary.still_stale_films, summary.left_out) == (1, 0, {"lateral": 1})
 
 
 def test_mistakes_name_their_cause(pacs, pull):
