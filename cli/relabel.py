@@ -45,9 +45,9 @@ def relabel(store: Path, dry_run: bool, site_rules: Path | None, examples: int, 
     from ..tasks.store import relabel as relabelling
     from ..tasks.store.layout import Store
 
-    # A draft lies on this machine, where a cluster's nodes cannot read it.
-    with nullcontext() if site_rules else workers_for(Store(store)):
-        result = relabelling.relabel(Store(store), dry_run=dry_run, site_rules=site_rules, examples=examples)
+    target = Store(store.absolute())  # A cluster's nodes read the rules by this path, and cannot read a draft at all.
+    with nullcontext() if site_rules else workers_for(target):
+        result = relabelling.relabel(target, dry_run=dry_run, site_rules=site_rules, examples=examples)
     print_json(asdict(result)) if as_json else _print(result)
 
 

@@ -20,7 +20,7 @@ from prefect.events.worker import EventsWorker
 from prefect.settings import Profile, Settings
 from prefect_ray.context import remote_options
 from prefect_ray.task_runners import PrefectRayFuture, RayTaskRunner
-from ray._raylet import setproctitle
+from ray._raylet import setproctitle  # pyright: ignore[reportAttributeAccessIssue]
 from ray.exceptions import AuthenticationError, RayError, RayTaskError
 
 from ..tasks.cluster.current import Batch, Result

@@ -5,6 +5,9 @@ COPY . /source
 RUN python -m venv /opt/cxrflow && /opt/cxrflow/bin/pip install --no-cache-dir "/source[postgres,ray]"
 
 FROM python:3.11-slim-bookworm
+# On a GPU, PyTorch compiles the networks with it. Debian keeps no old versions to pin.
+# hadolint ignore=DL3008
+RUN apt-get update && apt-get install --yes --no-install-recommends g++ && rm -rf /var/lib/apt/lists/*
 # The owner of the store on the host.
 ARG UID=10001
 ARG GID=10001
@@ -14,6 +17,8 @@ RUN groupadd --non-unique --gid "$GID" cxrflow \
 COPY --from=build /opt/cxrflow /opt/cxrflow
 ENV PATH=/opt/cxrflow/bin:$PATH
 ENV HOME=/srv/home
+# Not in /tmp, from which Docker lets nothing run.
+ENV TORCHINDUCTOR_CACHE_DIR=/srv/home/.cache/inductor
 ENV PYTHONUNBUFFERED=1
 # cxrflow sets these for itself; Prefect's and MLflow's servers need them too.
 ENV DO_NOT_TRACK=1

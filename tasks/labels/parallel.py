@@ -4,7 +4,6 @@ import multiprocessing
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +17,8 @@ SECONDS_BEFORE_SHARING = 2.0
 """Starting the workers costs about this much, so a shorter job is done sooner without them."""
 _BATCH = 500
 _BATCHES_PER_WORKER = 3
+
+_kept: "Labeler | None" = None
 
 
 def label_in_order(
@@ -44,12 +45,14 @@ def _shared(settings: LabelSettings, reports: Iterator[tuple[Any, str]], workers
         pool.shutdown(cancel_futures=True)
 
 
-@lru_cache(maxsize=1)
 def labeler_for(settings: LabelSettings) -> "Labeler":
     """A worker keeps its labeler from batch to batch."""
     from .labeler import Labeler
 
-    return Labeler(settings)
+    global _kept
+    if _kept is None or _kept.settings != settings:
+        _kept = Labeler(settings)
+    return _kept
 
 
 def label_batch(settings: LabelSettings, texts: Iterable[str]) -> list[Any]:

@@ -94,11 +94,10 @@ def test_relabel_runs_on_the_cluster_and_needs_the_rules_on_the_share(cluster, t
     assert (ran.returncode, f"On the Ray node {OTHER_IP}" in ran.stderr) == (1, True)
     assert whole(remote) == before
 
-    labels = {"site_rules": str(remote.folder / "rules.yaml")}
-    local.configure(labels=labels)
-    remote.configure(cluster=ON_CLUSTER, labels=labels)
+    local.configure(labels={"site_rules": str(remote.folder / "rules.yaml")})
+    remote.configure(cluster=ON_CLUSTER, labels={"site_rules": "../rules.yaml"})
     relabel(local.store)
-    ran = cluster.run(*CXRFLOW, "relabel", "--store", remote.store.root, "--json")
+    ran = cluster.run(*CXRFLOW, "relabel", "--store", "store", "--json", cwd=remote.folder)
     assert json.loads(ran.stdout)["relabelled"] == 10
     assert nodes_that(ran, "label reports") == {HEAD_IP, OTHER_IP}
     assert whole(remote) == whole(local) != before

@@ -65,7 +65,7 @@ class Stack:
                 assert process.poll() is None, f"{name} has ended: {self.log(name)}"
             return condition()
 
-        return wait_until(checked, what, pause=1)
+        return wait_until(checked, what, seconds=600, pause=2)
 
     def run(self, name, *command, **options):
         """As `docker compose exec` would."""
