@@ -46,7 +46,10 @@ def register(client: SyncPrefectClient, store: Store, timetable: Timetable, gpu_
         )  # fmt: skip
         return deployment.apply()  # type: ignore[return-value]
 
-    schedule = Cron(timetable.cron, timezone=timetable.zone.key, slug="nightly")
+    try:
+        schedule = Cron(timetable.cron, timezone=timetable.zone.key, slug="nightly")
+    except ValueError:
+        raise CxrflowError("Prefect cannot read this cron expression. Keep to numbers, names and * , - /.") from None
     own_pools = [nights] if gpu_pool else [nights, training]
     return Deployments(deploy(nightly_flow, nights, schedule), deploy(retrain_flow, training), own_pools)
 

@@ -19,7 +19,7 @@ from ..tasks.privacy.keyfile import key_path
 from ..tasks.progress import say
 from ..tasks.schedule.journal import safe_text
 from ..tasks.schedule.served import nightly_exports, note_options, remember_exports, with_options
-from ..tasks.schedule.timetable import DEFAULT_CRON, Timetable, clock
+from ..tasks.schedule.timetable import DEFAULT_CRON, HOUR, Timetable, clock
 from ..tasks.schedule.webhook import URL_VARIABLE, notify, url_file, webhook_url
 from ..tasks.settings import load_settings
 from ..tasks.store.identity import is_store
@@ -73,14 +73,15 @@ def serve_store(
         working = Child(worker.__name__, *deployments.own_pools, environment=environment)
         children = servers.children | {"The worker": working}
         stack.callback(working.stop)
-        checked = time.monotonic()
+        next_check = time.monotonic() + _SECONDS_BETWEEN_ALERT_CHECKS
         while True:
             time.sleep(_SECONDS_BETWEEN_ROUNDS)
             _restart_ended(children)
             restarted = _try("Checking the runs", healer.heal)
-            if restarted or time.monotonic() - checked > _SECONDS_BETWEEN_ALERT_CHECKS:
-                _try("Checking for alerts", lambda: notify(store))
-                checked = time.monotonic()
+            if restarted or time.monotonic() > next_check:
+                # On a full disk an alert is sent, but cannot be noted as sent.
+                noted = _try("Checking for alerts", lambda: notify(store))
+                next_check = time.monotonic() + (_SECONDS_BETWEEN_ALERT_CHECKS if noted else HOUR)
 
 
 def serve_pool(pool: str) -> None:

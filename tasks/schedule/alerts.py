@@ -17,6 +17,7 @@ LEVELS = {
     "night_failed": Level.CRITICAL,
     "night_killed": Level.CRITICAL,
     "night_missed": Level.CRITICAL,
+    "store_unusable": Level.CRITICAL,
     "audit_failed": Level.CRITICAL,
     "night_stuck": Level.WARNING,
     "pull_failed": Level.WARNING,

@@ -35,9 +35,9 @@ def serving_since(store: Store) -> float | None:
     return read_note(store, "served").get("since")
 
 
-def schedule_settings(store: Store) -> ScheduleSettings:
+def schedule_settings(store: Store, instead_of_file: ScheduleSettings | None = None) -> ScheduleSettings:
     """cxrflow.toml's, changed by the options of the latest `serve`."""
-    return with_options(load_settings(store).schedule, read_note(store, "served").get("options", {}))
+    return with_options(instead_of_file or load_settings(store).schedule, read_note(store, "served").get("options", {}))
 
 
 def timetable_of(settings: ScheduleSettings) -> Timetable | None:

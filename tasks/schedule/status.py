@@ -5,16 +5,18 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
+from ..errors import CxrflowError
 from ..store.identity import read_identity
 from ..store.layout import Store
 from .alerts import Alert, Level
 from .data_checks import check_data
 from .history import Intake, read_intakes
-from .journal import Run, read_runs
+from .journal import Run, read_runs, safe_text
 from .notes import read_note
 from .retraining import waiting_since
 from .run_checks import all_nights, check_nights, check_retraining
 from .served import schedule_settings, serving_since, timetable_of
+from .settings import ScheduleSettings
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Status:
     intakes: list[Intake]
     retrainings: list[Run]
     next_night: float | None
+    settings: ScheduleSettings
 
     @property
     def level(self) -> Level:
@@ -46,10 +49,17 @@ class Status:
 
 def read_status(store: Store, now: float | None = None) -> Status:
     read_identity(store)
-    now, settings = now or time.time(), schedule_settings(store)
-    timetable, intakes = timetable_of(settings), read_intakes(store)
+    now, alerts, intakes = now or time.time(), [], []
+    settings = schedule_settings(store, instead_of_file=ScheduleSettings())
+    try:
+        settings = schedule_settings(store)
+        intakes = read_intakes(store)
+    except CxrflowError as error:
+        # What stops the nights must not stop the word of it.
+        alerts.append(Alert("store_unusable", safe_text(error)))
+    timetable = timetable_of(settings)
     nights, retrainings = all_nights(read_runs(store, "night", "ingest"), intakes), read_runs(store, "retraining")
-    alerts = [
+    alerts += [
         *check_nights(nights, settings, serving_since(store), now),
         *check_retraining(retrainings, waiting_since(store), settings, now),
         *check_data(intakes, scheduled=timetable is not None),
@@ -57,9 +67,8 @@ def read_status(store: Store, now: float | None = None) -> Status:
     if failure := read_note(store, "webhook").get("failure"):
         alerts.append(Alert("webhook_failed", failure))
     alerts.sort(key=lambda alert: -alert.level)
-    return Status(
-        store.root.resolve().name, alerts, nights, intakes, retrainings, timetable and timetable.next_due(now)
-    )
+    next_night = timetable and timetable.next_due(now)
+    return Status(store.root.resolve().name, alerts, nights, intakes, retrainings, next_night, settings)
 
 
 def _iso(time: float | None) -> str | None:

@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
 
+from ..errors import CxrflowError
+
 DEFAULT_CRON = "0 2 * * *"
 HOUR = 3600
 DAY = 24 * HOUR
@@ -21,7 +23,10 @@ class Timetable:
     def zone(self) -> ZoneInfo:
         from tzlocal import get_localzone_name
 
-        return ZoneInfo(self.timezone or get_localzone_name() or "UTC")
+        try:
+            return ZoneInfo(self.timezone or get_localzone_name() or "UTC")
+        except (KeyError, ValueError):
+            raise CxrflowError("This machine's time zone has no IANA name. Set `schedule.timezone`.") from None
 
     def last_due(self, now: float) -> float:
         return next(CronSim(self.cron, dt.datetime.fromtimestamp(int(now) + 1, self.zone), reverse=True)).timestamp()

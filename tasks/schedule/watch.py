@@ -8,7 +8,7 @@ from ..errors import CxrflowError
 from ..progress import say
 from ..store.identity import is_store
 from ..store.layout import Store
-from .journal import Kind, Run, journalled, read_runs
+from .journal import Kind, Run, journalled, read_runs, safe_text
 from .webhook import notify
 
 if TYPE_CHECKING:
@@ -23,8 +23,8 @@ def watched(store: Store, kind: Kind, name: str | None = None) -> Iterator[Run]:
     finally:
         try:
             notify(store)
-        except (CxrflowError, OSError):
-            say("Alerts could not be checked. `cxrflow status` says why.")
+        except Exception as error:  # The run's own outcome matters more.
+            say(f"Alerts could not be checked. {safe_text(error)}")
 
 
 @contextmanager

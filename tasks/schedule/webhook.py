@@ -45,19 +45,20 @@ def notify(store: Store, now: float | None = None) -> Status:
     """Send what is news. A failure to send becomes an alert itself, and the next call tries again."""
     notes_folder(store).mkdir(exist_ok=True)
     with FileLock(notes_folder(store) / "webhook.lock"):
-        status, settings, note = read_status(store, now), schedule_settings(store), read_note(store, "webhook")
+        status, note = read_status(store, now), read_note(store, "webhook")
         now, standing = now or time.time(), {alert.key for alert in status.alerts}
         sent = {
             key: then
             for key, then in note.get("sent", {}).items()
-            if now - then < settings.remind_days * DAY and (key in standing or key.startswith(_FLICKERING))
+            if now - then < status.settings.remind_days * DAY and (key in standing or key.startswith(_FLICKERING))
         }
         news = [alert for alert in status.alerts if alert.key not in sent and alert.kind != "webhook_failed"]
-        failure = None
+        failure = note.get("failure") if news else None  # A process without the address leaves it standing.
         if news and (url := webhook_url(store)):
             try:
-                _post(url, _payload(status.store, status.level.name, news, settings.webhook_format))
+                _post(url, _payload(status.store, status.level.name, news, status.settings.webhook_format))
                 sent |= dict.fromkeys((alert.key for alert in news), int(now))
+                failure = None
             except CxrflowError as error:
                 failure = str(error)
         if (sent, failure) != (note.get("sent", {}), note.get("failure")):

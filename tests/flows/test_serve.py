@@ -29,6 +29,7 @@ from support.serving import command_of, running_hook, serving
 from support.site import CLEAR, NODULE, Site, cxrflow, report
 
 EXAMS = 30
+ENDED = {"COMPLETED", "FAILED", "CRASHED"}
 OPEN_STATES = {"PENDING", "RUNNING", "CANCELLING"}
 
 
@@ -72,7 +73,7 @@ def first(tmp_path_factory):
         pacs, hook = stack.enter_context(running_orthanc(folder / "pacs")), stack.enter_context(running_hook())
         private = prepare_store(site.store)
         remember(private, Pacs(url=pacs.web_url))
-        env = os.environ | guard | {"CXRFLOW_WEBHOOK_URL": hook.url}
+        env = os.environ | guard | {"CXRFLOW_WEBHOOK_URL": hook.url, "PREFECT_WORKER_QUERY_SECONDS": "2"}
         options = ["--cron", "* * * * *", "--timezone", "Asia/Kolkata", "--retrain-after", EXAMS, "--score"]
         options += ["--store", site.store.root, "--prefect-port", 0, "--mlflow-port", 0]
         served = stack.enter_context(serving(folder / "log", site.export, *options, env=env))
@@ -83,7 +84,8 @@ def first(tmp_path_factory):
             for url in (login["PREFECT_API_URL"], served.said(r"MLflow +(\S+)"))
         )
         prefect = Prefect(prefect)
-        served.until(lambda: prefect.runs("nightly", site, "COMPLETED"))
+        (catch_up, *_) = served.until(lambda: prefect.runs("nightly", site, *ENDED))
+        assert catch_up["state_type"] == "COMPLETED", catch_up["state"]["message"]
         site.table("ris.csv", *(report(seed, (NODULE, CLEAR)[seed % 2]) for seed in range(EXAMS)))
         today = f"{dt.date.today():%Y%m%d}"
         pacs.upload(*(film(seed=seed, StudyDate=today) for seed in range(EXAMS)))
@@ -98,7 +100,7 @@ def retrained(first):
     first.served.until(lambda: first.prefect.runs("retrain", first.site, "SCHEDULED", "PENDING", "RUNNING"))
     nightly = first.prefect.deployment("nightly", first.site)["id"]
     first.prefect.client.post(f"/deployments/{nightly}/pause_deployment").raise_for_status()
-    return first.served.until(lambda: first.prefect.runs("retrain", first.site, "COMPLETED", "FAILED", "CRASHED"))
+    return first.served.until(lambda: first.prefect.runs("retrain", first.site, *ENDED))
 
 
 def test_the_deployments_are_registered_by_module_with_the_time_zone(first):
@@ -145,10 +147,9 @@ def test_a_scheduled_run_labels_films_sent_to_orthanc_and_starts_a_retraining(fi
 
 
 def test_the_next_night_scores_with_the_new_champion_and_does_not_retrain(first, retrained):
-    run = first.prefect.start("nightly", first.site)
-    first.served.until(
-        lambda: run["id"] in [each["id"] for each in first.prefect.runs("nightly", first.site, "COMPLETED")]
-    )
+    run = first.prefect.start("nightly", first.site)["id"]
+    first.served.until(lambda: run in [each["id"] for each in first.prefect.runs("nightly", first.site, *ENDED)])
+    assert not first.prefect.runs("nightly", first.site, "FAILED", "CRASHED")
     assert first.site.rows("SELECT model, count(*) FROM predictions GROUP BY 1") == [("oquab-lesion-vs-all", EXAMS)]
     assert len(first.prefect.runs("retrain", first.site, "SCHEDULED", "COMPLETED", *OPEN_STATES)) == 1
     assert first.hook.kinds.count("no_data") == 1  # The very first night, before the PACS had films.

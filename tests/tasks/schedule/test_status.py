@@ -213,6 +213,13 @@ def test_no_foreign_text_or_path_is_kept_or_sent(running, hook, error):
     assert not running.holds("Quillfeather")
 
 
+def test_a_broken_settings_file_does_not_silence_the_webhook(running, hook):
+    running.store.settings_file.write_text("[ingest")
+    with pytest.raises(CxrflowError), watched(running.store, "night"):
+        running.ingest()
+    assert hook.kinds == ["store_unusable", "night_failed"]
+
+
 def test_an_export_that_is_not_mounted_is_a_failed_night(running, hook):
     with pytest.raises(CxrflowError, match="does not exist"), failure_to_start_watched(running.store):
         check_exports([running.export / "gone"])
