@@ -13,7 +13,7 @@ _ANSWERS: dict[float | str, bool] = {
 
 def as_text(cell: str) -> str:
     """With an apostrophe before what a spreadsheet would run as a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) and not cell[1:].isdecimal() else cell
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) and not cell[1:].isdecimal() else cell
 
 
 def yes_or_no(cell: str) -> bool | None:

@@ -77,7 +77,9 @@ def test_nih_values(labeler, text, labels, pneumonia):
 
 
 @pytest.mark.parametrize("table", WRITERS)
-@pytest.mark.parametrize(("given", "written"), [("=1+1", "'=1+1"), ("-12", "-12"), ('007,"a"', '007,"a"')])
+@pytest.mark.parametrize(
+    ("given", "written"), [("=1+1", "'=1+1"), ("\t=1", "'\t=1"), ("-12", "-12"), ('007,"a"', '007,"a"')]
+)
 def test_an_id_stays_text(labeler, table, given, written):
     assert row(labeler, table, "", given)["id"] == written
 
