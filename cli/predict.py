@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..models.names import MODEL_NAMES
-from ..tasks.errors import CxrflowError, without_identifiers
+from ..tasks.errors import CxrflowError
 from ..tasks.prediction import NOTICE
 from .options import json_option, print_json, store_option
 from .train import task_option
@@ -59,12 +59,14 @@ def predict(
     a zip archive, of which nothing enters the store. Without one, the store's unscored films are scored into the
     table predictions and the view second_read.
     """
-    from ..tasks.prediction.models import load_models
-    from ..tasks.store.layout import Store
-
     references = [argument for argument in arguments if _MODEL.fullmatch(argument)]
     paths = [Path(argument) for argument in arguments if argument not in references]
     _check_call(paths, limit)
+
+    from ..tasks.corrections.handouts import refuse_inside
+    from ..tasks.prediction.models import load_models
+    from ..tasks.store.layout import Store
+
     registry = Store(from_store or store)
     if not (scorers := load_models(registry, references, task)):
         raise CxrflowError(
@@ -72,6 +74,7 @@ def predict(
             "or name the store that has one with --store or --from-store."
         )
     if pictures:
+        refuse_inside(Store(store), pictures)
         _make_folder(pictures)
     if paths:
         summary = _predict_files(registry, scorers, paths, pictures, as_json)
@@ -126,7 +129,8 @@ def _predict_store(
         for result in results:
             rest = f"{result.waiting:,} are left" if result.waiting else "none is left"
             click.echo(f"{result.model}/{result.version} scored {result.scored:,} films; {rest}.")
-        click.echo(f'{candidates:,} films are worth a second read: cxrflow sql "FROM second_read LIMIT 20"')
+        if any(scorer.finds_lesions for scorer in scorers):
+            click.echo(f'{candidates:,} films are worth a second read: cxrflow sql "FROM second_read LIMIT 20"')
         if drawn:
             click.echo(f"Pictures of the first {len(drawn):,} are in {pictures}.")
     models = [_about(scorer) | asdict(result) for scorer, result in zip(scorers, results, strict=True)]
@@ -141,26 +145,26 @@ def _predict_files(
     from ..tasks.progress import progress
     from ..tasks.settings import load_settings
 
-    counts, files = Counter(dict.fromkeys((SCORED, OUT_OF_SCOPE, UNREADABLE), 0)), []
-    with without_identifiers():
-        skip = [registry.root, *filter(None, [pictures])]
-        results = score_files(paths, scorers, load_settings(registry), skip=skip, keep_heat=bool(pictures))
-        # On a terminal, the results themselves show the progress.
-        for result in progress("Scoring", results, unit="files") if as_json or not sys.stdout.isatty() else results:
-            counts[result.status] += 1
-            picture = draw_file(result, pictures) if pictures and result.film else None
-            if as_json:
-                files.append(result.to_dict() | {"picture": picture})
-            else:
-                click.echo(_described(result, picture))
+    counts, files = Counter[str](), []
+    skip = [registry.root, *filter(None, [pictures])]
+    results = score_files(paths, scorers, load_settings(registry), skip=skip, keep_heat=bool(pictures))
+    # On a terminal, the results themselves show the progress.
+    for result in progress("Scoring", results, unit="files") if as_json or not sys.stdout.isatty() else results:
+        counts[result.status] += 1
+        picture = draw_file(result, pictures) if pictures and result.film else None
+        if as_json:
+            files.append(result.to_dict() | {"picture": picture})
+        else:
+            click.echo(_described(result, picture))
     if not counts.total():
-        raise CxrflowError("There are no files in that folder.")
+        raise CxrflowError("There are no files there, outside the store and the folder of pictures.")
     if not as_json:
         click.echo(
             f"Scored {counts[SCORED]:,} films; {counts[OUT_OF_SCOPE]:,} files are out of scope, and "
             f"{counts[UNREADABLE]:,} could not be read. Boxes are in the original film's pixels."
         )
-    return {"models": list(map(_about, scorers)), **counts, "files": files}
+    totals = {status: counts[status] for status in (SCORED, OUT_OF_SCOPE, UNREADABLE)}
+    return {"models": list(map(_about, scorers)), **totals, "files": files}
 
 
 def _described(result: "FileResult", picture: Path | None) -> str:

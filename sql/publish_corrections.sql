@@ -41,7 +41,8 @@ SELECT
         WHEN exam_id IN (FROM amended_exams) THEN 'report_amended'
         ELSE 'standing'
     END AS status
-FROM latest_reviews SEMI JOIN published.exams USING (exam_id) LEFT JOIN published.exam_labels AS labeler USING (exam_id);
+FROM latest_reviews SEMI JOIN published.exams USING (exam_id)
+LEFT JOIN published.exam_labels AS labeler USING (exam_id);
 
 CREATE OR REPLACE TEMP VIEW standing_reviews AS FROM judged_reviews WHERE status = 'standing';
 
@@ -99,7 +100,9 @@ WITH original_boxes AS (
     FROM published.boxes SEMI JOIN reviewed_boxes USING (image_id) GROUP BY image_id
 ),
 compared AS (
-    SELECT exam_id, NULL AS image_id, 'class' AS kind, NULL AS label, labeler_class AS original, class AS reviewed, import_id
+    SELECT
+        exam_id, NULL AS image_id, 'class' AS kind, NULL AS label, labeler_class AS original, class AS reviewed,
+        import_id
     FROM standing_reviews
     UNION ALL
     SELECT exam_id, NULL, 'label', label, original, reviewed, import_id
@@ -181,29 +184,34 @@ COMMENT ON COLUMN published.fine_labels.corrected IS
 COMMENT ON COLUMN published.boxes.corrected IS 'Whether a reviewer changed this film''s boxes.';
 
 COMMENT ON TABLE published.corrections IS
-    'One row for each class, label or film''s boxes where a reviewer differs from the labeler or the export. The other tables already show the reviewer''s answer, except findings.';
+    'One row for each class, label or film''s boxes where a reviewer differs from the labeler or the export. The '
+    'other tables already show the reviewer''s answer, except findings.';
 COMMENT ON COLUMN published.corrections.exam_id IS 'The exam.';
 COMMENT ON COLUMN published.corrections.image_id IS 'The film, for boxes; otherwise NULL.';
 COMMENT ON COLUMN published.corrections.kind IS 'One of class, label and boxes.';
 COMMENT ON COLUMN published.corrections.label IS 'As in label_catalogue, for a label; otherwise NULL.';
 COMMENT ON COLUMN published.corrections.original IS
-    'What today''s rules or the export give: a class; present, uncertain or absent (which includes not mentioned); or boxes as x y width height in shard pixels.';
+    'What today''s rules or the export give: a class; present, uncertain or absent (which includes not mentioned); or '
+    'boxes as x y width height in shard pixels.';
 COMMENT ON COLUMN published.corrections.reviewed IS 'What the reviewer gives, in the same form.';
 COMMENT ON COLUMN published.corrections.import_id IS 'The import that brought it, as `cxrflow review list` shows.';
 
-COMMENT ON TABLE published.reviews IS 'One row for each reviewed exam: its latest review, and whether that still stands.';
+COMMENT ON TABLE published.reviews IS
+    'One row for each reviewed exam: its latest review, and whether that still stands.';
 COMMENT ON COLUMN published.reviews.exam_id IS 'The exam.';
 COMMENT ON COLUMN published.reviews.import_id IS 'The import that brought it, as `cxrflow review list` shows.';
 COMMENT ON COLUMN published.reviews.sample IS
     'How the exam was chosen: random, stratified, label, second-read, or own for a table that cxrflow did not export.';
 COMMENT ON COLUMN published.reviews.status IS
     'One of standing, report_amended and report_withdrawn. Only a standing review changes the labels.';
-COMMENT ON COLUMN published.reviews.labeler_class IS 'The class by today''s rules and today''s report; NULL without one.';
+COMMENT ON COLUMN published.reviews.labeler_class IS
+    'The class by today''s rules and today''s report; NULL without one.';
 COMMENT ON COLUMN published.reviews.class IS 'The reviewer''s class.';
 COMMENT ON COLUMN published.reviews.all_labels IS 'Whether the reviewer answered for all fine-grained labels, too.';
 
 COMMENT ON TABLE published.labeler_agreement IS
-    'One row for each class, group and label: today''s labeler against the standing reviews, without those of second reads. Uncertain counts as present.';
+    'One row for each class, group and label: today''s labeler against the standing reviews, without those of second '
+    'reads. Uncertain counts as present.';
 COMMENT ON COLUMN published.labeler_agreement.kind IS 'One of class, group and label.';
 COMMENT ON COLUMN published.labeler_agreement.name IS 'The class, group or label. One that nobody gave has no row.';
 COMMENT ON COLUMN published.labeler_agreement.exams IS 'Reviewed exams that answer for it.';
@@ -211,7 +219,8 @@ COMMENT ON COLUMN published.labeler_agreement.tp IS 'Exams where both give it.';
 COMMENT ON COLUMN published.labeler_agreement.fp IS 'Exams where only the labeler gives it.';
 COMMENT ON COLUMN published.labeler_agreement.fn IS 'Exams where only the reviewer gives it.';
 COMMENT ON COLUMN published.labeler_agreement.tn IS 'Exams where neither gives it.';
-COMMENT ON COLUMN published.labeler_agreement."precision" IS 'tp / (tp + fp). Each figure is NULL where it would divide by 0.';
+COMMENT ON COLUMN published.labeler_agreement."precision" IS
+    'tp / (tp + fp). Each figure is NULL where it would divide by 0.';
 COMMENT ON COLUMN published.labeler_agreement.sensitivity IS 'tp / (tp + fn).';
 COMMENT ON COLUMN published.labeler_agreement.specificity IS 'tn / (tn + fp).';
 COMMENT ON COLUMN published.labeler_agreement.npv IS 'The negative predictive value, tn / (tn + fn).';
@@ -219,7 +228,8 @@ COMMENT ON COLUMN published.labeler_agreement.f1 IS 'The harmonic mean of precis
 COMMENT ON COLUMN published.labeler_agreement.kappa IS 'Cohen''s kappa: 1 is full agreement, and 0 is chance.';
 
 COMMENT ON VIEW published.checked_films IS
-    'One row for each film with a checked class other than unclassified. Second reads are left out, as a model chose them.';
+    'One row for each film with a checked class other than unclassified. Second reads are left out, as a model chose '
+    'them.';
 COMMENT ON COLUMN published.checked_films.image_id IS 'The film.';
 COMMENT ON COLUMN published.checked_films.exam_id IS 'Its exam.';
 COMMENT ON COLUMN published.checked_films.split IS 'One of train, validation and test.';

@@ -45,7 +45,8 @@ COMMENT ON COLUMN published.scoring_models.model IS 'The registered name, such a
 COMMENT ON COLUMN published.scoring_models.version IS 'The version in MLflow''s registry.';
 COMMENT ON COLUMN published.scoring_models.task IS 'lesion-vs-all, lesion-vs-normal, fine-labels or core-labels.';
 COMMENT ON COLUMN published.scoring_models.calibrated IS
-    'False if the validation films were too few to calibrate it: its scores then rank films, but are not probabilities.';
+    'False if the validation films were too few to calibrate it: its scores then rank films, but are not '
+    'probabilities.';
 COMMENT ON COLUMN published.scoring_models.threshold IS
     'The score above which it calls a lesion. NULL for the fine-grained net, which has one for each label.';
 COMMENT ON COLUMN published.scoring_models.run_id IS 'The MLflow run that trained it.';
@@ -58,11 +59,13 @@ COMMENT ON COLUMN published.predictions.image_id IS 'The film.';
 COMMENT ON COLUMN published.predictions.model IS 'The registered name, such as conaf-lesion-vs-all.';
 COMMENT ON COLUMN published.predictions.version IS 'The version that gave this score.';
 COMMENT ON COLUMN published.predictions.score IS
-    'The calibrated probability, from 0 to 1, that a report of this film names a lesion. NULL for the fine-grained net.';
+    'The calibrated probability, from 0 to 1, that a report of this film names a lesion. NULL for the fine-grained '
+    'net.';
 COMMENT ON COLUMN published.predictions.lesion IS
     'Whether the score is above the model''s threshold. NULL for the fine-grained net.';
 COMMENT ON COLUMN published.predictions.trained_on IS
-    'Whether the film was among this version''s training or validation films. If so, the score is no independent opinion.';
+    'Whether the film was among this version''s training or validation films. If so, the score is no independent '
+    'opinion.';
 COMMENT ON COLUMN published.predictions.boxes IS
     'The rows of predicted_boxes as lists. Empty if no lesion is called, and NULL if the model draws no boxes.';
 COMMENT ON COLUMN published.predictions.label_places IS
@@ -71,25 +74,30 @@ COMMENT ON COLUMN published.predictions.label_scores IS 'The probability of each
 COMMENT ON COLUMN published.predictions.run_id IS 'Joins scoring_models.';
 
 COMMENT ON VIEW published.predicted_boxes IS
-    'One row for each box that a model drew on a film that it calls a lesion. Research software, not a medical device.';
+    'One row for each box that a model drew on a film that it calls a lesion. Research software, not a medical '
+    'device.';
 COMMENT ON COLUMN published.predicted_boxes.image_id IS 'The film.';
 COMMENT ON COLUMN published.predicted_boxes.model IS 'The registered name.';
 COMMENT ON COLUMN published.predicted_boxes.x IS 'The left edge, in shard pixels.';
 COMMENT ON COLUMN published.predicted_boxes.y IS 'The top edge, in shard pixels.';
 COMMENT ON COLUMN published.predicted_boxes.width IS 'In shard pixels.';
 COMMENT ON COLUMN published.predicted_boxes.height IS 'In shard pixels.';
-COMMENT ON COLUMN published.predicted_boxes.strength IS 'Ranks one film''s boxes, from 0 to 1. It is not a probability.';
+COMMENT ON COLUMN published.predicted_boxes.strength IS
+    'Ranks one film''s boxes, from 0 to 1. It is not a probability.';
 
 COMMENT ON VIEW published.predicted_labels IS
-    'One row for each film and label that the fine-grained net scores above its threshold. Research software, not a medical device.';
+    'One row for each film and label that the fine-grained net scores above its threshold. Research software, not a '
+    'medical device.';
 COMMENT ON COLUMN published.predicted_labels.image_id IS 'The film.';
 COMMENT ON COLUMN published.predicted_labels.model IS 'The registered name.';
 COMMENT ON COLUMN published.predicted_labels.label IS 'As in the catalogue that the model was trained with.';
 COMMENT ON COLUMN published.predicted_labels.phrase IS 'The label in words, such as Small left pleural effusion.';
-COMMENT ON COLUMN published.predicted_labels.score IS 'The calibrated probability that a report of this film has the label.';
+COMMENT ON COLUMN published.predicted_labels.score IS
+    'The calibrated probability that a report of this film has the label.';
 
 COMMENT ON VIEW published.second_read IS
-    'One row for each film where the model sees a lesion and the report names none, the likeliest first. Research software, not a medical device.';
+    'One row for each film where the model sees a lesion and the report names none, the likeliest first. Research '
+    'software, not a medical device.';
 COMMENT ON COLUMN published.second_read.rank IS 'From 1, by falling score.';
 COMMENT ON COLUMN published.second_read.image_id IS 'The film.';
 COMMENT ON COLUMN published.second_read.exam_id IS 'Its exam.';
@@ -100,7 +108,8 @@ COMMENT ON COLUMN published.second_read.class IS 'The exam''s class: normal, oth
 COMMENT ON COLUMN published.second_read.checked IS
     'Whether a reviewer has already confirmed that class. An exam corrected to lesion leaves this view.';
 COMMENT ON COLUMN published.second_read.trained_on IS
-    'Whether the model learned from this film. It was then taught that the film has no lesion, and finds fewer misses.';
+    'Whether the model learned from this film. It was then taught that the film has no lesion, and finds fewer '
+    'misses.';
 COMMENT ON COLUMN published.second_read.split IS
     'The patient''s split. In train or validation, the model may have learned from their other films.';
 COMMENT ON COLUMN published.second_read.lesion_in_other_exam IS

@@ -12,10 +12,15 @@ from ..store.identity import read_identity
 from ..store.layout import Store
 
 
-def remember_handouts(store: Store, exams_by_file: Mapping[Path, Iterable[str]]) -> None:
-    """Call before writing them. A file inside the store is refused, as erasure would leave it there."""
-    if any(path.resolve().is_relative_to(store.root.resolve()) for path in exams_by_file):
+def refuse_inside(store: Store, path: Path) -> None:
+    if path.resolve().is_relative_to(store.root.resolve()):
         raise CxrflowError("Write it outside the store: `forget` could not erase a patient from it there.")
+
+
+def remember_handouts(store: Store, exams_by_file: Mapping[Path, Iterable[str]]) -> None:
+    """Call before writing them. A file inside the store is refused."""
+    for path in exams_by_file:
+        refuse_inside(store, path)
     identity = read_identity(store)
     try:
         load_key(identity.key_fingerprint)

@@ -70,7 +70,8 @@ class _Answers:
 def import_sheet(store: Store, path: Path, *, skip_outdated: bool = False, dry_run: bool = False) -> Import:
     """Needs no key. With `skip_outdated`, a row whose exam was amended or erased since its export is left out."""
     with without_identifiers():
-        rows = list(read_rows(path))
+        if not (rows := list(read_rows(path))):
+            raise CxrflowError("The table has a header, but no rows.")
         with open_state(store) as state:
             publish_if_owed(store, state)
             answers = _judge_all(store, rows, skip_outdated)

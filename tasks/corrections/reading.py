@@ -1,15 +1,18 @@
 """Reads what reviewers have answered. Only IDs, classes, known labels and numbers are taken from a sheet."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from ..errors import CxrflowError
 from ..labels.results import LESION, NORMAL, OTHERS, UNCLASSIFIED
 from ..labels.tools.cells import yes_or_no
 from ..reports.headers import Columns
 from ..reports.plain import as_command_error, rows_of, tables_in
+from ..reports.table import Table
 from .exams import Box, Exam, Film, read_boxes, write_boxes
 from .stamps import OWN, Stamp, cell_digest
 from .vocabulary import BadCell, Labels, Vocabulary
@@ -23,6 +26,7 @@ _HEADERS = {
 }  # fmt: skip
 _ANSWERS = ("class", "labels", "add_label", "remove_label", "boxes")
 _CLASSES = {name: name for name in (LESION, NORMAL, OTHERS, UNCLASSIFIED)} | {"other": OTHERS}
+_LIKE_AN_ANSWER = [re.compile(words, re.I) for words in ("class|label|box", r"correct|true|review|final|new|\bmy\b")]
 _ID = re.compile(r"'?(?:exam-|film-)?([0-9a-f]{32})")
 SKIP = "skip"
 
@@ -76,10 +80,26 @@ def read_rows(path: Path) -> Iterator[Row]:
     with as_command_error():
         for table in tables_in(path, _HEADERS, _is_review, needed):
             table.refuse_twins(_HEADERS)
+            _refuse_answers_elsewhere(table)
             for number, cells in rows_of(table):
-                row = Row(table.place(number), {name: cells[at[0]].strip() for name, at in table.columns.items()})
+                row = Row(table.place(number), {name: _tidy(cells[at[0]]) for name, at in table.columns.items()})
                 if any(row.cells.values()):
                     yield row
+
+
+def _tidy(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().rstrip(".")
+
+
+def _refuse_answers_elsewhere(table: Table) -> None:
+    """To pass over a column such as "correct class" would confirm the very class that it corrects."""
+    read = {places[0] for places in table.columns.values()}
+    for place, header in enumerate(table.header):
+        if place not in read and all(pattern.search(header) for pattern in _LIKE_AN_ANSWER):
+            raise CxrflowError(
+                f"Column {place + 1} seems to hold answers, but only {', '.join(_ANSWERS)} are read. Move them there "
+                "and delete it, or call it notes."
+            )
 
 
 def _is_review(columns: Columns) -> bool:

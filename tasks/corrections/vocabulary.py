@@ -53,7 +53,7 @@ class Vocabulary:
         labels: Labels = {}
         for number, entry in enumerate(entries(cell), 1):
             # A phrase may hold a comma, so commas part labels only where the whole is none.
-            for part in [entry] if self.find(_UNCERTAIN.sub("", entry)) else filter(_plain, entry.split(",")):
+            for part in [entry] if self.find(_UNCERTAIN.sub("", entry)) else filter(str.strip, entry.split(",")):
                 name = _UNCERTAIN.sub("", part)
                 if not (label := self.find(name)):
                     raise BadCell(f"entry {number} is not a label{self.suggestion(name)}")
@@ -69,8 +69,8 @@ class Vocabulary:
 
 
 def entries(cell: str) -> list[str]:
-    parts = (" ".join(part.split()) for part in re.split(r"[;\r\n]", cell))
-    return [part for part in parts if _plain(part) not in ("", NONE)]
+    parts = (" ".join(part.split()).rstrip(".") for part in re.split(r"[;\r\n]", cell))
+    return [part for part in parts if part.casefold() not in ("", "-", NONE)]
 
 
 def _plain(name: str) -> str:

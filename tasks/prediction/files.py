@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import Unusable
+from ..errors import Unusable, without_identifiers
 from ..images.film import Film
 from ..ingest.pool import available_cores, isolated_map
 from ..ingest.reading import Job, Reading, read, refusal_for
@@ -98,15 +98,16 @@ def score_files(
     keep_heat: bool = False,
 ) -> Iterator[FileResult]:
     """A result for every file in the folders and zip archives, in the order of their names."""
-    found = [item for source in walk(paths, skip) for item in _sorted_out(source, settings)]
-    results = _read_all(found, settings)
-    while batch := list(islice(results, _FILMS_PER_BATCH)):
-        if films := [result for result in batch if result.film]:
-            pixels = np.stack([result.film.pixels for result in batch if result.film])
-            for scorer in scorers:
-                for result, opinion in zip(films, scorer.opinions(pixels, keep_heat=keep_heat), strict=True):
-                    result.opinions.append((scorer, opinion))
-        yield from batch
+    with without_identifiers():
+        found = [item for source in walk(paths, skip) for item in _sorted_out(source, settings)]
+        results = _read_all(found, settings)
+        while batch := list(islice(results, _FILMS_PER_BATCH)):
+            if films := [result for result in batch if result.film]:
+                pixels = np.stack([result.film.pixels for result in batch if result.film])
+                for scorer in scorers:
+                    for result, opinion in zip(films, scorer.opinions(pixels, keep_heat=keep_heat), strict=True):
+                        result.opinions.append((scorer, opinion))
+            yield from batch
 
 
 def _read_all(found: Sequence[Job | FileResult], settings: Settings) -> Iterator[FileResult]:

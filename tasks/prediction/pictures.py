@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 
 from ...models.shard_format import SIDE
 from ..corrections.handouts import remember_handouts
+from ..errors import without_identifiers
 from ..store.layout import Store
 from ..store.shards import read_film
 from ..training.pictures import film_picture
@@ -41,6 +42,7 @@ def opinions_picture(pixels: np.ndarray, opinions: Sequence[tuple[Scorer, Opinio
     return picture
 
 
+@without_identifiers()
 def draw_file(result: FileResult, folder: Path) -> Path:
     """Named for the masked film's pixels: a file's own name may be a patient's, and a number would be used again."""
     assert result.film is not None
@@ -49,6 +51,7 @@ def draw_file(result: FileResult, folder: Path) -> Path:
     return path
 
 
+@without_identifiers()
 def draw_second_read(store: Store, scorers: Sequence[Scorer], folder: Path, most: int) -> list[Path]:
     """The first films of `second_read`, each named for its rank and its `image_id`."""
     with store.read() as database:

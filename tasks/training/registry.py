@@ -21,6 +21,7 @@ from ...models.presets import MODELS
 from ...models.shard_format import SIDE
 from ...models.trained import TrainedModel
 from ..errors import CxrflowError
+from ..prediction import NOTICE
 from ..progress import say
 from ..store.layout import Store
 from . import pyfunc
@@ -50,7 +51,7 @@ def register(client: MlflowClient, run_id: str, name: str, model: TrainedModel, 
         )
         client.log_artifacts(run_id, str(folder), _ARTIFACT)
     with unless_it_exists():
-        client.create_registered_model(name)
+        client.create_registered_model(name, description=NOTICE)
     return client.create_model_version(name, f"{client.get_run(run_id).info.artifact_uri}/{_ARTIFACT}", run_id, tags)
 
 

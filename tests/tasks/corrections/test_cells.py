@@ -57,7 +57,9 @@ def test_boxes_survive_their_cell(boxes):
     assert sorted(read_boxes(write_boxes(boxes))) == sorted(boxes)
 
 
-@pytest.mark.parametrize("cell", ["120130140150", "1 2 3", "-5 2 3 4", "1,5 2,5 3 4", "400 10 100 10", "nan 1 1 1"])
+@pytest.mark.parametrize(
+    "cell", ["120130140150", "?", "1 2 3", "-5 2 3 4", "1,5 2,5 3 4", "400 10 100 10", "nan 1 1 1"]
+)
 def test_what_is_not_a_box_on_the_picture_is_refused(cell):
     with pytest.raises(BadCell, match="box 1"):
         read_boxes(cell)

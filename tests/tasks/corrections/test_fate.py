@@ -64,18 +64,18 @@ def test_an_amended_report_ends_its_review_but_not_its_boxes(hospital, review, s
 
 def test_a_review_outlives_a_rendering_and_a_late_film_whose_name_is_scrubbed(hospital, review, shown):
     review({1: LESION})
-    hospital.table("early.csv", report(40, "Discussed the hernia with jasper today.", StudyUID="2.25.7040"))
+    hospital.table("early.csv", report(40, "A hernia. The porter waited.", StudyUID="2.25.7040"))
     hospital.ingest()
     export_sample(hospital.store, path := hospital.folder / "one.csv", Sample("random", labels=["hernia"]))
     hospital.sheet, hospital.ids = path, hospital.ids | {40: hospital.trace(40)["exam_id"]}
     review({40: {"add_label": "Scoliosis"}})
     pixels = hospital.pixels()
-    assert hospital.holds("jasper")
+    assert hospital.holds("The porter")
 
-    hospital.film(40, AccessionNumber=None, PatientName="Today^Jasper")
+    hospital.film(40, AccessionNumber=None, PatientName="Porter^Ann")
     hospital.configure(**SETTINGS, render={"window": "percentiles"})
     hospital.ingest()
-    assert not hospital.holds("jasper")
+    assert not hospital.holds("The porter")
     assert all(hospital.pixels()[image_id] != old for image_id, old in pixels.items())
     earlier, hospital.ids[40] = hospital.ids[40], hospital.trace(40)["exam_id"]
     assert earlier != hospital.ids[40]

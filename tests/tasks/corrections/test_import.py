@@ -23,7 +23,7 @@ def test_confirmed_and_changed_rows_are_checked_and_untouched_ones_are_not(hospi
             1: YES,
             2: YES | {"notes": "Seen by Dr Wolstenholme", "reviewer": "Wolstenholme"},
             3: {"labels": "Right pleural effusion; Pneumonia"},
-            7: {"class": "Normal ", "notes": "not sure"},
+            7: {"class": "Normal. ", "notes": "not sure"},
             8: {"class": "lesion", "checked": "skip"},
         }
     )
@@ -82,6 +82,11 @@ def test_every_fault_is_named_by_row_and_column_and_nothing_is_imported(hospital
         assert f"line {line}, column {column}:" in str(refusal.value), seed
     assert "Wolstenholme" not in str(refusal.value)
     assert list_imports(hospital.store) == []
+
+
+def test_answers_in_a_column_that_is_not_read_are_not_passed_over(review):
+    with pytest.raises(CxrflowError, match="Column 12 seems to hold answers"):
+        review({1: YES | {"Correct class": "lesion"}})
 
 
 def test_two_films_of_an_exam_may_not_disagree(hospital):

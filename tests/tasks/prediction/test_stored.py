@@ -19,6 +19,7 @@ from cxrflow.tasks.prediction.stored import score_store
 from cxrflow.tasks.records import Patient
 from cxrflow.tasks.store.erasure import forget
 from cxrflow.tasks.store.layout import Store
+from cxrflow.tasks.training.evaluate import evaluate_model
 from cxrflow.tasks.training.pyfunc import Predictor
 from cxrflow.tasks.training.train import train_model
 from support.planted import tiny_changes
@@ -94,6 +95,17 @@ def test_the_second_read_from_ranking_to_review(hospital, conaf):
         (second["image_id"], True), (third["image_id"], False),
     ]  # fmt: skip
     assert hospital.rows("FROM checked_films") == hospital.rows("FROM labeler_agreement") == []
+
+
+def test_evaluate_scores_only_the_checked_test_films_with_their_corrected_classes(hospital):
+    with pytest.raises(CxrflowError, match="cxrflow review export"):
+        evaluate_model(hospital.store, "conaf", checked=True)
+    export_sample(hospital.store, path := hospital.folder / "test.csv", Sample("test"), pictures=False)
+    rows = sorted(read_csv(path), key=lambda row: row["class"] == "lesion")
+    assert len(rows) > 2 and rows[0]["class"] != "lesion"
+    import_sheet(hospital.store, write_csv(path, [rows[0] | {"class": "lesion"}, rows[1] | {"checked": 1}, *rows[2:]]))
+    metrics = json.loads(command(hospital, "evaluate", "conaf", "--checked", "--json"))["metrics"]
+    assert (metrics["test_films"], metrics["test_lesions"]) == (2, 1 + (rows[1]["class"] == "lesion"))
 
 
 def test_a_film_that_is_called_clear_glows_less(hospital, conaf):
@@ -172,6 +184,8 @@ def test_wrong_calls_name_the_remedy(hospital, conaf):
         load_models(hospital.store, ["ramaf"])
     with pytest.raises(CxrflowError, match="no champion for lesion-vs-normal"):
         command(hospital, "predict", "--task", "lesion-vs-normal")
+    with pytest.raises(CxrflowError, match="outside the store"):
+        command(hospital, "predict", hospital.films, "--pictures", hospital.store.root / "pictures")
     with pytest.raises(CxrflowError, match="Path 1 of 1 does not exist") as refusal:
         command(hospital, "predict", "Quillfeather.dcm")
     assert "Quillfeather" not in str(refusal.value)
