@@ -43,3 +43,13 @@ def site(tmp_path):
     from support.site import Site
 
     return Site(tmp_path)
+
+
+@pytest.fixture
+def demo(tmp_path_factory, worker_id, monkeypatch):
+    from support.demo import shared_demo
+
+    own = tmp_path_factory.getbasetemp()
+    made = shared_demo((own if worker_id == "master" else own.parent) / "demo")
+    monkeypatch.setenv("CXRFLOW_KEY_FILE", str(made.key))
+    return made

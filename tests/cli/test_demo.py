@@ -8,26 +8,9 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from types import SimpleNamespace
 
-import pytest
-
-from support.guarded import LOOPBACK, guard_network
+from support.guarded import LOOPBACK
 from support.site import cxrflow
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    guard, hosts = guard_network(folder / "guard")
-    (folder / "tmp").mkdir()
-    places = {"PREFECT_HOME": str(folder / "prefect"), "TMPDIR": str(folder / "tmp")}
-    ran = cxrflow("demo", folder / "demo", "--json", env=os.environ | guard | places, cwd=folder)
-    assert ran.returncode == 0, ran.stderr
-    (folder / "output.log").write_text(ran.stdout + ran.stderr)
-    store = shutil.move(folder / "demo/store", folder / "moved")
-    export = folder / "demo/export"
-    return SimpleNamespace(folder=folder, store=store, export=export, hosts=hosts, result=json.loads(ran.stdout))
 
 
 def test_it_ingests_labels_and_trains_three_models(demo):

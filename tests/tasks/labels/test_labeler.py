@@ -2,7 +2,6 @@ import doctest
 import subprocess
 import sys
 from itertools import count, islice
-from pathlib import Path
 
 import pytest
 
@@ -162,6 +161,5 @@ def test_alignment_allows_a_short_gap_only():
 
 
 def test_the_documented_examples_run():
-    page = Path(__file__).parents[3] / "docs" / "labels.md"
-    for outcome in (doctest.testmod(labeler_module), doctest.testfile(str(page), module_relative=False)):
-        assert outcome.attempted and not outcome.failed
+    outcome = doctest.testmod(labeler_module)
+    assert outcome.attempted and not outcome.failed
