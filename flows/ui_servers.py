@@ -3,6 +3,7 @@
 import base64
 import hmac
 import json
+import logging
 import os
 import sys
 import warnings
@@ -79,8 +80,9 @@ def _mlflow_app(store_root: str) -> Any:
 
     store = Store(Path(store_root))
     with connected(store) as client:
-        # Without this the UI opens on its pages for language models.
-        client.set_experiment_tag(experiment_id(store, client), "mlflow.experimentKind", "custom_model_development")
+        experiment_id(store, client)
+    # It logs an error for every picture, as the UI first asks for a presigned link.
+    logging.getLogger("mlflow.server.handlers").setLevel(logging.CRITICAL)
     # What `mlflow server` hands its workers.
     os.environ["_MLFLOW_SERVER_FILE_STORE"] = os.environ["_MLFLOW_SERVER_REGISTRY_STORE"] = local_uri(store)
     os.environ["_MLFLOW_SERVER_ARTIFACT_ROOT"] = SCHEME + store.mlflow_artifacts.name

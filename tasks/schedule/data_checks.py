@@ -142,12 +142,13 @@ def _is_a_shift(found: Comparison) -> bool:
 
 def _in_useful_sizes(intakes: Sequence[Intake]) -> list[Intake]:
     """An ingest with a handful of reports waits to be counted with the next."""
-    nights, waiting = [], []
+    nights, waiting, reports = [], [], 0
     for intake in intakes:
         waiting.append(intake)
-        if sum(each.reports for each in waiting) >= _LEAST_REPORTS:
+        reports += intake.reports
+        if reports >= _LEAST_REPORTS:
             nights.append(waiting[0] if len(waiting) == 1 else _merged(waiting))
-            waiting = []
+            waiting, reports = [], 0
     return nights
 
 

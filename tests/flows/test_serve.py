@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import socket
+import time
 from contextlib import ExitStack
 from itertools import pairwise
 from pathlib import Path
@@ -37,11 +38,19 @@ class Prefect:
     def __init__(self, client):
         self.client = client
 
+    def ask(self, method, path, **body):
+        """Like Prefect's own client, it tries again while the server's SQLite is busy."""
+        for _ in range(20):
+            if (response := self.client.request(method, path, json=body)).status_code != 503:
+                break
+            time.sleep(0.2)
+        return response.raise_for_status().json()
+
     def find(self, kind, **filters):
-        return self.client.post(f"/{kind}/filter", json=filters).raise_for_status().json()
+        return self.ask("POST", f"/{kind}/filter", **filters)
 
     def deployment(self, flow, site):
-        return self.client.get(f"/deployments/name/{flow}/{served_name(site.store)}").raise_for_status().json()
+        return self.ask("GET", f"/deployments/name/{flow}/{served_name(site.store)}")
 
     def runs(self, flow, site, *states):
         runs = self.find("flow_runs", deployments={"id": {"any_": [self.deployment(flow, site)["id"]]}})
@@ -52,7 +61,7 @@ class Prefect:
 
     def start(self, flow, site, **body):
         path = f"/deployments/{self.deployment(flow, site)['id']}/create_flow_run"
-        return self.client.post(path, json=body).raise_for_status().json()
+        return self.ask("POST", path, **body)
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +108,7 @@ def first(tmp_path_factory):
 def retrained(first):
     first.served.until(lambda: first.prefect.runs("retrain", first.site, "SCHEDULED", "PENDING", "RUNNING"))
     nightly = first.prefect.deployment("nightly", first.site)["id"]
-    first.prefect.client.post(f"/deployments/{nightly}/pause_deployment").raise_for_status()
+    first.prefect.ask("POST", f"/deployments/{nightly}/pause_deployment")
     return first.served.until(lambda: first.prefect.runs("retrain", first.site, *ENDED))
 
 
