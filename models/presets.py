@@ -46,6 +46,8 @@ _SMALL_VGG = _SMALL | {
     "side": 224, "first_stride": 2, "poolings": 2, "widths": (8, 16, 24, 32, 32), "hidden": 64,
     "batch_size": 16, "max_epoch_steps": 150, "learning_rate": 3e-3,
 }  # fmt: skip
+# Two poolings leave six convolutions on the coarsest map, where VGG13 has two. They would smear and shift a heat map.
+_SMALL_HEAT = _SMALL_VGG | {"spatial_blocks": 3, "centred": True, "widths": (8, 16, 32, 32, 32), "select_margin": 0.01}
 
 _RAMAF = RamafRecipe(
     optimiser="adam", learning_rate=1e-4, batch_size=40, box_batches=1.0, boxed_share=(0.25, 1.0), pretrain_steps=2000
@@ -65,9 +67,12 @@ MODELS = {
         ConafRecipe(),
         _TUNED_VGG | {
             "localisation_loss": "positions", "box_batches": 1.0, "boxed_share": (0.4, 0.4),
-            "classification_weight": 1.0, "localisation_weight": 0.5,
+            "classification_weight": 1.0, "localisation_weight": 0.5, "localiser_votes": True,
         },
-        _SMALL_VGG,
+        _SMALL_HEAT | {
+            "spatial_blocks": 4, "max_epoch_steps": 375, "stretch": True, "zoom": 0.25, "rotation": 15.0,
+            "transplant": 0.5, "mirrored_too": True,
+        },
     ),
     "ramaf": Model(Ramaf, _RAMAF, _TUNED_RAMAF, _SMALL_RAMAF),
     "finegrained": Model(
@@ -88,8 +93,8 @@ MODELS = {
         _TUNED_RAMAF | {"relative_moves": False, "location_deviation": _RAMAF.location_deviation},
         _SMALL_RAMAF,
     ),
-    "oquab": Model(Oquab, VggRecipe(), _TUNED_VGG, _SMALL_VGG),
-    "zhou": Model(Zhou, VggRecipe(hidden=1024), _TUNED_VGG, _SMALL_VGG),
+    "oquab": Model(Oquab, VggRecipe(), _TUNED_VGG, _SMALL_HEAT),
+    "zhou": Model(Zhou, VggRecipe(hidden=1024), _TUNED_VGG, _SMALL_HEAT),
     "overfeat": Model(Overfeat, OverfeatRecipe(), _TUNED_VGG, _SMALL_VGG),
     "stewart": Model(Stewart, StewartRecipe(), _TUNED_VGG, _SMALL_VGG | {"boxes_per_cell": 2}),
 }  # fmt: skip

@@ -24,6 +24,8 @@ class Recipe:
     max_validation_films: int | None = None
     """A fixed sample of this size chooses the epoch. Thresholds always use every validation film."""
     select_by: Literal["f1", "auc"] = "f1"
+    select_margin: float = 0.0
+    """A later epoch wins unless it scores this much below the best. On few films, a small lead is mostly luck."""
     min_label_films: int = 5
     """A fine-grained label is scored only with this many films, in training and in the split that is scored."""
 
@@ -53,6 +55,8 @@ class Recipe:
     rotation: float = 0.0
     gamma: float = 0.0
     mirror: bool = False
+    transplant: float = 0.0
+    """The share of boxed films whose lesions are moved onto a negative film of the batch."""
 
     device: Literal["auto", "cpu", "cuda"] = "auto"
     precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
@@ -70,7 +74,7 @@ class Recipe:
             require(getattr(self, name) is None or 0 < getattr(self, name) < math.inf, f"{name} must be above 0")
         for name in ("seed", "weight_decay", "pretrain_steps", "rotation", "workers", "checkpoint_seconds"):
             require(getattr(self, name) is None or getattr(self, name) >= 0, f"{name} must not be negative")
-        for name in ("box_batches", "shift", "zoom", "gamma"):
+        for name in ("box_batches", "shift", "zoom", "gamma", "transplant", "select_margin"):
             require(0 <= getattr(self, name) <= 1, f"{name} must be from 0 to 1")
         require(self.batch_size >= 2, "batch_size must be 2 or more")
         require(self.balanced or not self.box_batches, "box_batches needs balanced = true")

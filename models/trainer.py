@@ -22,6 +22,7 @@ from .networks.base import Losses, Network
 from .recipe import Recipe
 from .sampling import TrainingBatches
 from .sufficiency import scored_labels
+from .transplants import transplanted
 from .views import Viewer, boxes_to_view
 
 OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
@@ -61,8 +62,11 @@ class Objective(nn.Module):
         self.network, self.viewer, self.hardware = network, viewer, hardware
 
     def forward(self, batch: Batch) -> Losses:
-        views, frames = self.viewer(batch["pixels"], batch["sided"])
+        views, frames = self.viewer.resampled(batch["pixels"], batch["sided"])
         boxes = boxes_to_view(batch["boxes"], frames)
+        if share := self.viewer.recipe.transplant:
+            views = transplanted(views, boxes, share)
+        views = self.viewer.normalised(views)
         with self.hardware.autocast():
             return self.network.losses(views, batch["labels"], boxes)
 
@@ -187,8 +191,8 @@ class Trainer:
         scored = scored_labels(truth, self.films.films.label_counts(), recipe.min_label_films)
         scores = selection_scores(truth, logits, scored)
         # The later epoch wins a tie, and so the last one wins if the validation films cannot be scored.
-        if (score := scores.get(recipe.select_by, 0.0)) >= progress.best_score:
-            progress.best_score, progress.best_epoch = score, epoch
+        if (score := scores.get(recipe.select_by, 0.0)) >= progress.best_score - recipe.select_margin:
+            progress.best_score, progress.best_epoch = max(score, progress.best_score), epoch
             progress.best_weights = {
                 name: value.to("cpu", copy=True) for name, value in self.network.state_dict().items()
             }

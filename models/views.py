@@ -56,6 +56,10 @@ class Viewer(nn.Module):
 
     def forward(self, pixels: Tensor, sided: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The views and their frames. Training augments them."""
+        views, frames = self.resampled(pixels, sided)
+        return self.normalised(views), frames
+
+    def resampled(self, pixels: Tensor, sided: Tensor | None) -> tuple[Tensor, Tensor]:
         recipe = self.recipe
         frames = _content_frames(pixels) if recipe.stretch else torch.eye(2, 3, device=pixels.device)
         frames = frames.expand(len(pixels), 2, 3)
@@ -69,7 +73,7 @@ class Viewer(nn.Module):
         if self.training and recipe.gamma:
             gammas = (recipe.gamma * _uniform(len(views), 1, 1, 1, like=views)).exp()
             views = ((views + 1e-4).log() * gammas).exp()
-        return self._normalised(views), frames
+        return views, frames
 
     def _jitter(self, frames: Tensor, sided: Tensor) -> Tensor:
         recipe = self.recipe
@@ -80,7 +84,7 @@ class Viewer(nn.Module):
         move = torch.stack([cos * flip, -sin, 2 * recipe.shift * right, sin * flip, cos, 2 * recipe.shift * down], 1)
         return frames[..., :2] @ move.view(-1, 2, 3) + F.pad(frames[..., 2:], (2, 0))
 
-    def _normalised(self, views: Tensor) -> Tensor:
+    def normalised(self, views: Tensor) -> Tensor:
         if self.recipe.contrast == "local":
             detail = views - self._blur(views)
             return detail * (self._blur(detail * detail) + _LOCAL_NOISE_FLOOR**2).rsqrt()

@@ -1,5 +1,6 @@
 """CONAF, the convolutional network with attention feedback (Pesce et al. 2019, section 3.1)."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +19,10 @@ class ConafRecipe(VggRecipe):
     classification_weight: float = 10.0
     localisation_weight: float = 0.1
     localisation_loss: Literal["squared", "positions"] = "squared"
+    localiser_votes: bool = False
+    """The film's logit adds the log of the positions' mean odds, so that unboxed films teach the localiser too."""
+    mirrored_too: bool = False
+    """Prediction averages the film and its mirror image."""
     sigma: float = 0.25
     alpha: float = 1.1
 
@@ -38,11 +43,17 @@ class Conaf(Network):
     def branches(self, views: Tensor) -> tuple[Tensor, Tensor]:
         """The film's logit, and a logit for each position."""
         features = self.features(views)
-        pooled = F.adaptive_max_pool2d(features, 1)
-        return log_odds(self.classifier(pooled).flatten(1)), self.localiser(features)[:, 0].float()
+        logits = log_odds(self.classifier(F.adaptive_max_pool2d(features, 1)).flatten(1))
+        positions = self.localiser(features)[:, 0].float()
+        if self.recipe.localiser_votes:
+            logits = logits + positions.flatten(1).logsumexp(1, keepdim=True) - 2 * math.log(positions.shape[-1])
+        return logits, positions
 
     def forward(self, views: Tensor) -> Output:
         logits, positions = self.branches(views)
+        if self.recipe.mirrored_too:
+            other_logits, other_positions = self.branches(views.flip(3))
+            logits, positions = (logits + other_logits) / 2, (positions + other_positions.flip(2)) / 2
         log_scores = F.logsigmoid(positions) if self.recipe.localisation_loss == "squared" else positions
         return Output(logits, heat=(log_scores - log_scores.amax((1, 2), keepdim=True)).exp())
 

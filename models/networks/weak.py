@@ -13,7 +13,7 @@ class Oquab(Network):
         super().__init__()
         self.features = vgg13(recipe)
         self.adaptation = nn.Sequential(
-            *convolution(recipe.widths[-1], recipe.hidden, recipe.batch_norm), nn.Conv2d(recipe.hidden, 1, 1)
+            *convolution(recipe.widths[-1], recipe.hidden, recipe), nn.Conv2d(recipe.hidden, 1, 1)
         )
 
     def forward(self, views: Tensor) -> Output:
@@ -26,7 +26,7 @@ class Zhou(Network):
 
     def __init__(self, recipe: VggRecipe) -> None:
         super().__init__()
-        self.features = nn.Sequential(*vgg13(recipe), *convolution(recipe.widths[-1], recipe.hidden, recipe.batch_norm))
+        self.features = nn.Sequential(*vgg13(recipe), *convolution(recipe.widths[-1], recipe.hidden, recipe))
         self.classifier = nn.Linear(recipe.hidden, 2)
 
     def forward(self, views: Tensor) -> Output:

@@ -73,6 +73,13 @@ def test_the_hybrid_loss_weighs_ten_to_a_tenth_and_localises_only_boxed_films():
     assert losses["localisation"].item() == approx(0.1 * 3 / 1.21)
 
 
+@pytest.mark.parametrize(("votes", "logit"), [(False, 0), (True, log(3))])
+def test_a_voting_localiser_adds_the_log_of_its_mean_odds(votes, logit):
+    network = blank("conaf", localiser_votes=votes)
+    network.localiser[-1].bias.data.fill_(log(3))
+    assert network(torch.zeros(2, 1, 64, 64)).logits[0].item() == approx(logit, abs=1e-6)
+
+
 @pytest.mark.parametrize(
     ("logit", "label", "box", "reward"),
     [

@@ -89,6 +89,22 @@ def test_each_preset_gives_its_losses_and_a_logit_for_each_film_and_label(name, 
         assert network.eval()(views).logits.shape == (2, labels)
 
 
+def test_conaf_with_its_mirror_image_scores_both_alike_and_mirrors_its_map():
+    torch.manual_seed(0)
+    network, views = MODELS["conaf"].build(tiny_recipe("conaf", mirrored_too=True)).eval(), torch.randn(2, 1, 64, 64)
+    own, mirrored = network(views), network(views.flip(3))
+    torch.testing.assert_close((own.logits, own.heat), (mirrored.logits, mirrored.heat.flip(2)))
+
+
+@pytest.mark.parametrize("name", ["oquab", "zhou"])
+def test_a_weakly_supervised_map_starts_out_reading_its_own_cell(name):
+    torch.manual_seed(0)
+    network, views = MODELS[name].build(MODELS[name].recipe("small")).eval(), torch.randn(1, 1, 224, 224)
+    network.features(views.requires_grad_())[0, :, 10, 20].sum().backward()
+    read = views.grad[0, 0].nonzero().float()
+    assert (read - torch.tensor([83.5, 163.5])).abs().max() < 16
+
+
 def test_a_frozen_backbone_keeps_its_weights_and_its_statistics(planted):
     recipe, films = tiny_recipe("finegrained", backbone_rate=0.0), planted.dataset("train", "fine-labels")
     network = TrainedModel.untrained("finegrained", recipe, films.films).network
@@ -126,3 +142,18 @@ def test_conaf_learns_to_find_plain_discs(planted):
     model.choose_thresholds(validation)
     metrics = evaluate(model, test.films, model.predict(test)).metrics
     assert min(metrics["auc"], metrics["box_sensitivity"], metrics["box_precision"]) > 0.9
+
+
+@pytest.mark.parametrize(("policy_weight", "finds_it"), [(1.0, True), (0.0, False)])
+def test_ram_learns_where_to_look_from_the_class_reward_alone(policy_weight, finds_it):
+    """The label shows only at the film's right edge, out of sight from the centre."""
+    torch.manual_seed(0)
+    network = MODELS["ram"].build(tiny_recipe("ram", glimpses=3, policy_weight=policy_weight))
+    labels, views = (torch.arange(64) % 2).float()[:, None], torch.zeros(64, 1, 64, 64)
+    views[1::2, :, :, 50:] = 3
+    optimiser = torch.optim.Adam(network.parameters(), 1e-2)
+    for _ in range(150):
+        sum(network.losses(views, labels, torch.zeros(64, 1, 4)).values()).backward()
+        optimiser.step()
+        optimiser.zero_grad()
+    assert (network.eval()(views).logits > 0).float().equal(labels) == finds_it

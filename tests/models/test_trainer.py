@@ -76,6 +76,15 @@ def test_the_epoch_that_is_best_on_validation_films_is_kept(planted):
     assert auc(validation.films.labels()[:, 0], model.predict(validation).logits[:, 0]) == first > second
 
 
+@pytest.mark.parametrize(("margin", "epoch"), [(0.0, 1), (0.01, 2), (0.02, 3)])
+def test_a_later_epoch_wins_within_the_margin_of_the_best(planted, monkeypatch, margin, epoch):
+    scores = iter([0.9, 0.892, 0.884])
+    monkeypatch.setattr("cxrflow.models.trainer.selection_scores", lambda *_: {"auc": next(scores)})
+    recipe, training = tiny_recipe("zhou", epochs=3, select_margin=margin), planted.dataset("train")
+    trainer = Trainer(MODELS["zhou"].build(recipe), recipe, training)
+    assert trainer.fit(planted.dataset("validation"), Observer()).best_epoch == epoch
+
+
 def test_pretraining_teaches_the_encoder_alone_to_reconstruct_glimpses(planted):
     recipe, training = tiny_recipe("ramaf", pretrain_steps=40), planted.dataset("train")
     model = TrainedModel.untrained("ramaf", recipe, training.films)
