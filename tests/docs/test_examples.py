@@ -17,7 +17,7 @@ from support.manual import PAGES, blocks, page_name, shell_lines
 NOT_RUN = re.compile(
     r"cxrflow (serve|receive|pull|demo|run|compare|train finegrained|label train)\b|--method cnn|webhook"
 )
-PLACES = {
+ADAPTED = {
     "/data/cxr": "S",
     "/PATH/TO/STORE": "{folder}/S",
     "/exports/ris.csv": "export/ris.csv",
@@ -26,6 +26,10 @@ PLACES = {
     "/var/log/cxrflow.log": "cxrflow.toml",
     "~/.prefect": "cxrflow.toml",
     "NAME.parquet": "{snapshot}.parquet",
+    # Reading every film by OCR takes minutes, no label of the demo has 100 reports, and 1 is a warning.
+    "cxrflow audit": "cxrflow audit --films 1",
+    "catalogue mine": "catalogue mine --min-images 10",
+    "cxrflow status": 'status() {{ cxrflow status "$@" || [ $? = 1 ]; }}; status',
 }
 GIVEN_TO_PYTHON = "import numpy; pixels = numpy.zeros((2, 448, 448), 'uint8'); film = pixels[0]\n"
 BRIEF_TRAINING = "[train]\nrecipe = {epochs = 1, max_epoch_steps = 2}\n"
@@ -61,7 +65,7 @@ class Reader:
         self.environment = os.environ | {"PATH": path, "CXRFLOW_KEY_FILE": str(folder / "keys/key")}
 
     def shell(self, script):
-        for written, real in PLACES.items():
+        for written, real in ADAPTED.items():
             script = script.replace(written, real.format(folder=self.folder, snapshot=self.snapshot))
         ran = subprocess.run(
             ["sh", "-ec", script], capture_output=True, text=True, cwd=self.folder, env=self.environment
@@ -71,8 +75,7 @@ class Reader:
 
     def follow(self, block):
         if block.language == "sh":
-            # Reading every film by OCR takes minutes.
-            self.shell("\n".join(re.sub("^cxrflow audit", r"\g<0> --films 1", line) for line in commands_in(block)))
+            self.shell("\n".join(commands_in(block)))
         elif block.language == "python":
             self.shell(f"cat > example.py <<'END'\n{GIVEN_TO_PYTHON}{block.code}END\npython example.py")
         elif block.language == "sql":
