@@ -15,6 +15,9 @@ from ..errors import CxrflowError
 from .layout import Store
 from .state import State
 
+_MOST_LOST_UNASKED = 4
+_CONSENT_FILE = "shards-are-lost"
+
 
 class DamagedShard(CxrflowError):
     pass
@@ -65,7 +68,10 @@ def rewrite_shards(store: Store, state: State, shards: Sequence[str]) -> None:
 def _pixels_of(store: Store, shard: str) -> pa.ChunkedArray:
     try:
         return pq.read_table(store.root / shard, columns=["pixels"])["pixels"]
-    except pa.ArrowInvalid:
+    except (pa.ArrowInvalid, OSError) as error:
+        # Arrow reports a damaged page as an OSError without a number.
+        if isinstance(error, OSError) and error.errno:
+            raise
         raise DamagedShard(
             f"{store.root / shard} is damaged. Restore it from a backup, or delete it: the next ingest then reads "
             "its films again."
@@ -82,6 +88,14 @@ def remove_unlisted_shards(store: Store, state: State) -> None:
 def forget_missing_shards(store: Store, state: State) -> int:
     """Drop the films of shards that were deleted, so that their sources are read again. Return how many."""
     missing = [shard for shard in state.column("SELECT shard FROM shards") if not (store.root / shard).is_file()]
+    consent = store.root / _CONSENT_FILE
+    # A forgotten shard is deleted when it comes back, and a film from a PACS has no other copy here.
+    if len(missing) > _MOST_LOST_UNASKED and not consent.exists():
+        raise CxrflowError(
+            f"{len(missing):,} shards are missing from {store.shards}. Check that its disk is mounted, and that no "
+            f"copy or restore is under way. If they are lost for good, run `touch {consent}` and then this again."
+        )
+    consent.unlink(missing_ok=True)
     if not missing:
         return 0
     with state.given(shard=missing):

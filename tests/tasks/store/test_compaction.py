@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 
 from cxrflow.models.loader import ShardDataset
 from cxrflow.models.manifest import Films
+from cxrflow.tasks.errors import CxrflowError
 from cxrflow.tasks.store import compaction
 from cxrflow.tasks.store.workspace import open_state
 from cxrflow.tasks.training.snapshots import load_manifest, take_snapshot
@@ -66,13 +69,31 @@ def test_a_run_that_stops_before_publishing_leaves_the_published_shards(fragment
     assert fragmented.content() == before
 
 
-def test_a_damaged_shard_is_named_and_holds_nothing_back(fragmented, capsys):
+@pytest.mark.parametrize("damage", [lambda content: content[:1000], lambda content: bytes(4096) + content[4096:]])
+def test_a_damaged_shard_is_named_and_holds_nothing_back(fragmented, capsys, damage):
     shard = next(fragmented.store.shards.iterdir())
-    shard.write_bytes(shard.read_bytes()[:1000])
+    shard.write_bytes(damage(shard.read_bytes()))
     fragmented.table("late.csv", report(99))
     assert fragmented.ingest().new_reports == 1
     assert f"{shard.name} is damaged" in capsys.readouterr().err
     assert fragmented.value("SELECT count(*) FROM images") == FILMS
+
+
+def test_shards_that_are_away_for_a_night_are_not_deleted_when_they_return(fragmented, tmp_path):
+    before, shards, no_export = fragmented.content(), fragmented.store.shards, tmp_path / "empty"
+    no_export.mkdir()
+    shards.rename(tmp_path / "unmounted")
+    shards.mkdir()
+    with pytest.raises(CxrflowError, match="mounted"):
+        fragmented.ingest(no_export)
+    (tmp_path / "unmounted").replace(shards)
+    fragmented.ingest(no_export)
+    assert fragmented.content() == before
+
+    shutil.rmtree(shards)
+    (fragmented.store.root / "shards-are-lost").touch()
+    assert fragmented.ingest().new_films == FILMS
+    assert not (fragmented.store.root / "shards-are-lost").exists()
 
 
 @given(st.lists(st.integers(1, 127), max_size=60))
