@@ -13,7 +13,7 @@ from .exams import OwnExams
 from .films import StoredFilm, choose_films, read_films
 from .gather import Evidence, Header
 from .needles import Kind, Needles
-from .ordinary import ordinary_words
+from .ordinary import Language
 from .result import Leak, note_leak
 
 _EXAMS_OF_THE_SAME_PATIENTS = """
@@ -53,14 +53,14 @@ class _ArrivalsAudit:
         self._headers = {source_id: header for source_id, header in headers.items() if header}
         self._unread = headers.keys() - self._headers.keys()
         self._keys = {name: workspace.pseudonyms.exam(header.exam, "") for name, header in self._headers.items()}
-        self._is_ordinary = ordinary_words(workspace.settings.privacy)
+        self._language = Language(workspace.settings)
         self._evidence = self._evidence_of(*self._headers.values())
         self._found: set[tuple[Search, str]] = set()
         self._leaking_exams: set[str] = set()
         self._verdict = Verdict()
 
     def _evidence_of(self, *headers: Header) -> Evidence:
-        evidence = Evidence(self._workspace, Needles(self._is_ordinary))
+        evidence = Evidence(self._workspace, self._language)
         for header in headers:
             evidence.add_header(header)
         return evidence

@@ -23,6 +23,8 @@ from .needles import Kind, Needles, words_of
 if TYPE_CHECKING:
     from pydicom import DataElement
 
+    from .ordinary import Language
+
 _KINDS_BY_KEYWORD = {
     Kind.NUMBER: re.compile(
         r"Patient.*IDs?$|AccessionNumber|AdmissionID|MedicalRecordLocator|OrderNumber|SerialNumber"
@@ -47,9 +49,10 @@ class Header:
 
 
 class Evidence:
-    def __init__(self, workspace: Workspace, needles: Needles) -> None:
+    def __init__(self, workspace: Workspace, language: "Language") -> None:
         self._workspace = workspace
-        self.needles = needles
+        self.language = language
+        self.needles = Needles(language.is_ordinary, language.is_clinical)
         self.study_dates: dict[str, dt.date] = {}
         """The real ones, by `exam_id`."""
         self.names: dict[str, frozenset[str]] = {}

@@ -22,6 +22,9 @@ _WORD = re.compile(r"[^\W_]+")
 # Decimals, and any gap between numbers that an ID or a date is not written with, as in a list or a clock.
 _NO_PART_OF_AN_ID = re.compile(r"(?<![\w.])\d{1,3}\.\d+(?![.\w])|(?<=\d)(?![ ./()-]{1,3}\d|, \d)\W+(?=\d)")
 _PREFIXED_NUMBER = re.compile(r"[a-z]{1,4}(\d+)")
+_MISS_AS_A_VERB = re.compile(r"\b(?:can|could|may|might|not|will|would) miss\b", re.IGNORECASE)
+
+WordTest = Callable[[str], bool]
 
 
 class Kind(StrEnum):
@@ -43,8 +46,8 @@ def words_of(text: str) -> list[str]:
 class Needles:
     """Holds each identifier with its words run together, so that spacing and punctuation cannot hide it."""
 
-    def __init__(self, is_ordinary: Callable[[str], bool]) -> None:
-        self._is_ordinary = is_ordinary
+    def __init__(self, is_ordinary: WordTest, is_clinical: WordTest = lambda _word: False) -> None:
+        self._is_ordinary, self._is_clinical = is_ordinary, is_clinical
         self._kinds: dict[str, Kind] = {}
         self._longest_by_start: dict[str, int] = {}
         self._names: set[str] = set()
@@ -59,7 +62,10 @@ class Needles:
             return
         self._added.add(seen)
         self.counts[kind] += 1
-        if kind is Kind.NAME:
+        if len(words) > 1 and all(map(self._is_clinical, words)) and words[0] not in _TITLES:
+            # A referrer is often a department, such as "Chest^Clinic", which any report may mention.
+            self.too_common += 1
+        elif kind is Kind.NAME:
             # "Dr XXXX" is what an earlier de-identification left in place of a name.
             self._add_name([word for word in words if len(word) > 1 and word not in _TITLES and word.strip("x")])
         elif len("".join(words)) < _SHORTEST_CODE or (len(words) == 1 and self._is_ordinary(words[0])):
@@ -119,7 +125,7 @@ class Needles:
         return kinds
 
     def _matches(self, text: str) -> Iterator[str]:
-        words = words_of(_NO_PART_OF_AN_ID.sub(" x ", text))
+        words = words_of(_NO_PART_OF_AN_ID.sub(" x ", _MISS_AS_A_VERB.sub("x", text)))
         for start, word in enumerate(words):
             if (prefixed := _PREFIXED_NUMBER.fullmatch(word)) and prefixed[1] in self._kinds:
                 yield prefixed[1]

@@ -15,8 +15,8 @@ from .contents import Text, duckdb_texts, raw_texts, texts_of
 from .exams import OwnExams
 from .films import StoredFilm, choose_films, read_films, stored_films
 from .gather import Evidence
-from .needles import Kind, Needles
-from .ordinary import ordinary_words
+from .needles import Kind
+from .ordinary import Language
 from .page import MOST_FILMS_SHOWN, Sheet, write_page
 from .result import AuditResult, note_leak
 
@@ -36,7 +36,7 @@ def audit_store(
     if report and report.resolve().is_relative_to(store.root.resolve()):
         raise CxrflowError("The report shows any film that leaks, so it must lie outside the store.")
     with without_identifiers(), open_workspace(store) as workspace:
-        evidence = Evidence(workspace, Needles(ordinary_words(workspace.settings.privacy)))
+        evidence = Evidence(workspace, Language(workspace.settings))
         waiting = Inbox(workspace.private.folder).files()
         if not (exports or waiting):
             raise CxrflowError(

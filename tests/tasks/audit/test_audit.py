@@ -44,6 +44,7 @@ def clean(tmp_path_factory):
         "ris.csv",
         report(1, f"Mrs Quillfeather, born 21/05/1960. {EFFUSION} Told Dr Achterberg at i.a@example.org."),
         report(2, EFFUSION, Name="Small, Frank"),
+        report(3, "There is a Hickman line.", Name="Hickman, Ada"),
     )
     site.ingest()
     return site
@@ -82,6 +83,7 @@ def test_a_clean_store_passes_with_a_sheet_of_masked_films_that_forget_names(cle
         ("Achterberg", "name"),
         ("Mr Small", "name"),
         ("frank small", "name"),
+        ("spoke to Miss Small", "name"),
         ("ref mrn00001", "number"),
         ("tel02079460123", "address or phone"),
         ("I.A@example.org", "address or phone"),
@@ -101,6 +103,12 @@ def test_an_everyday_word_is_a_name_only_in_its_own_patients_report(clean, store
         exam_id = clean.trace(seed)["exam_id"]
         change(store.database, f"UPDATE reports SET text = 'We told Small.' WHERE exam_id = '{exam_id}'")
         assert leaks(clean, store) == found
+
+
+def test_an_eponym_is_its_own_patients_name_unless_it_names_a_thing(clean, store):
+    exam_id = clean.trace(3)["exam_id"]
+    change(store.database, f"UPDATE reports SET text = text || ' We told Hickman today.' WHERE exam_id = '{exam_id}'")
+    assert leaks(clean, store) == {("name", "its own patient's reports.text")}
 
 
 def test_identifiers_are_found_in_every_kind_of_file(clean, store, tmp_path):
