@@ -14,7 +14,7 @@ from .pacs_options import ae_title_option, tls_options
 
 if TYPE_CHECKING:
     from ..tasks.pacs.address import Pacs
-    from ..tasks.pacs.pull import PullSummary
+    from ..tasks.pacs.summary import PullSummary
 
 _DAY = click.DateTime(["%Y-%m-%d", "%Y%m%d"])
 _POSITIVE = click.FloatRange(min=0, min_open=True)
@@ -140,4 +140,4 @@ def _print(summary: "PullSummary") -> None:
     for problem, count in summary.problems.items():
         click.echo(f"{count:,} failed: {problem}")
     if summary.unlisted:
-        click.echo("The PACS seems to cap its answers, and some days may have more. Pull them by accession number.")
+        click.echo("The PACS would not list every study. If it caps its answers, pull those days by accession number.")

@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from ..privacy.text.scrubber import Scrubber
 
 
+def owners_of(keys: ExamKeys) -> tuple[str | None, str | None]:
+    """What the opt-out list may name an exam by: its patient if it names one, as an accession may be mistyped."""
+    return (keys.patient_id, keys.number_key) if keys.patient_id else (keys.exam_id, keys.study_key)
+
+
 class Identities:
     def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
         self._workspace = workspace
@@ -31,9 +36,7 @@ class Identities:
         return Scrubber(workspace.key, keep, workspace.private.phrases_to_remove())
 
     def has_opted_out(self, keys: ExamKeys) -> bool:
-        # An exam that names its patient goes by the patient: an accession number may be mistyped.
-        own = (keys.patient_id, keys.number_key) if keys.patient_id else (keys.exam_id, keys.study_key)
-        if self._opted_out.isdisjoint(own):
+        if self._opted_out.isdisjoint(owners_of(keys)):
             return False
         # So that a report of this exam which names no patient stays out too, or is erased.
         if new := {keys.exam_id, keys.study_key or keys.exam_id} - self._opted_out:

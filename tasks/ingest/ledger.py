@@ -27,6 +27,10 @@ class Entry:
     """Anything else that decides its outcome, such as the table row that lists a picture."""
 
 
+def source_id_of(workspace: Workspace, source: Source) -> str:
+    return workspace.key.pseudonym("source", *source.location)
+
+
 class Ledger:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -53,8 +57,8 @@ class Ledger:
         return ingest_id
 
     def entries(self, sources: list[Source]) -> list[Entry]:
-        key, state = self._workspace.key, self._workspace.state
-        entries = [Entry(source, key.pseudonym("source", *source.location)) for source in sources]
+        state = self._workspace.state
+        entries = [Entry(source, source_id_of(self._workspace, source)) for source in sources]
         with state.given(source_id=(entry.source_id for entry in entries)):
             known = {row["source_id"]: row for row in state.records("FROM sources SEMI JOIN given USING (source_id)")}
         for entry in entries:

@@ -143,6 +143,11 @@ def remember(private_folder: Path, pacs: Pacs | None) -> None:
         partial.write_text(pacs.model_dump_json(indent=2))
 
 
+def is_remembered(private_folder: Path) -> bool:
+    """Even if the file is damaged."""
+    return (private_folder / _REMEMBERED).exists()
+
+
 def remembered(private_folder: Path) -> Pacs | None:
     path = private_folder / _REMEMBERED
     try:

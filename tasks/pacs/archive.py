@@ -44,6 +44,10 @@ class Setback(CxrflowError):
         self.wait = wait
 
 
+class TooBroad(Setback):
+    """The PACS refuses a query, and may answer a narrower one."""
+
+
 class Archive(Protocol):
     def find(self, level: Level, keys: Mapping[str, str], most: int | None = None) -> Answer:
         """It may stop once it has `most`."""

@@ -11,11 +11,12 @@ from dataclasses import asdict, dataclass, field
 
 from ..audit.arrivals import audit_arrivals
 from ..audit.result import Leak
+from ..ingest.ledger import source_id_of
 from ..ingest.sources import Source, source_at
 from ..reasons import Outcome
 from ..store.workspace import Workspace
 from .erasure import erase_registered
-from .headers import passage_of, read_parcels, source_id_of
+from .headers import passage_of, read_parcels
 from .inbox import Inbox
 from .register import Register
 

@@ -21,6 +21,10 @@ class Desk:
     key: Key
     letterbox: Letterbox
 
+    def hash(self, *values: object) -> str:
+        """How the register names what has been pulled."""
+        return self.key.pseudonym("pull", *map(str, values))
+
 
 def open_desk(store: Store) -> Desk:
     # These libraries log queries, answers and URLs, which hold names and numbers.

@@ -15,12 +15,13 @@ from pydicom.tag import Tag
 
 from ..errors import CxrflowError
 from .address import Pacs
-from .archive import RETURNED, SMALLEST_CAP, UID_OF, Answer, Level, Match, Pace, Setback, disk_full
+from .archive import RETURNED, SMALLEST_CAP, UID_OF, Answer, Level, Match, Pace, Setback, TooBroad, disk_full
 from .inbox import Letterbox
 from .multipart import BrokenBody, PartTooLarge, parts_of
 
 CREDENTIALS = "pacs-credentials.toml"
-_PAGE = 500
+_PAGE = 200
+"""Some servers refuse a higher limit."""
 _LONGEST_WAIT = 300
 _AS_STORED = 'multipart/related; type="application/dicom"; transfer-syntax=*'
 _TAGS = {keyword: f"{Tag(keyword):08X}" for keywords in RETURNED.values() for keyword in keywords}
@@ -47,7 +48,8 @@ class WebArchive:
         if level != "STUDY":
             path = _path(keys.pop("StudyInstanceUID"), keys.pop("SeriesInstanceUID", None))
             path += "/series" if level == "SERIES" else "/instances"
-        query = keys | {"includefield": ",".join(_TAGS[keyword] for keyword in RETURNED[level]), "limit": most or _PAGE}
+        fields = ",".join(_TAGS[keyword] for keyword in RETURNED[level])
+        query = keys | {"includefield": fields, "limit": min(most or _PAGE, _PAGE)}
         found: dict[str, Match] = {}
         offset = 0
         while True:
@@ -105,7 +107,7 @@ class WebArchive:
         auth = (credentials["user"], credentials.get("password", "")) if "user" in credentials and not token else None
         try:
             with self._client.stream("GET", path, headers=headers, auth=auth) as response:
-                _check(response)
+                _check(response, is_of_one_study=path.startswith("studies/"))
                 yield response
         except httpx.TransportError as error:
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
@@ -118,8 +120,12 @@ class WebArchive:
             ) from None
 
 
-def _check(response: httpx.Response) -> None:
+def _check(response: httpx.Response, is_of_one_study: bool) -> None:
     code = response.status_code
+    if code == httpx.codes.FORBIDDEN and is_of_one_study:
+        raise Setback("The server forbids a study (403): it is sealed, or these credentials may only search.")
+    if code == httpx.codes.REQUEST_ENTITY_TOO_LARGE:
+        raise TooBroad("The server refuses a request as too broad (413).")
     if code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
         raise CxrflowError(
             f"The server refused the credentials ({code}). Set CXRFLOW_PACS_TOKEN, or CXRFLOW_PACS_USER and "
@@ -155,4 +161,5 @@ def _path(study_uid: str, series_uid: str | None) -> str:
 
 def _text(element: Mapping[str, Any] | None) -> str:
     found = [value for value in (element or {}).get("Value") or () if value is not None]
-    return "\\".join(str(value.get("Alphabetic", "") if isinstance(value, dict) else value).strip() for value in found)
+    texts = (str(value.get("Alphabetic", "") if isinstance(value, dict) else value) for value in found)
+    return "\\".join(text.strip(" \0") for text in texts)

@@ -11,11 +11,11 @@ from pynetdicom.presentation import PresentationContext
 from ..errors import CxrflowError
 from ..images import values
 from .address import Pacs, host_and_port
-from .archive import RETURNED, Answer, Level, Pace, Setback, disk_full
+from .archive import RETURNED, Answer, Level, Pace, Setback, TooBroad, disk_full
 from .callers import callers_from
 from .inbox import Letterbox
 from .receiver import receiving
-from .wire import READABLE_SYNTAXES, SUCCESS, Intake, application_entity
+from .wire import OUT_OF_RESOURCES, READABLE_SYNTAXES, SUCCESS, Intake, application_entity
 
 # Study Root Query/Retrieve.
 _FIND, _MOVE, _GET = (f"1.2.840.10008.5.1.4.1.2.2.{number}" for number in (1, 2, 3))
@@ -81,7 +81,8 @@ class DimseArchive:
         if code is None:
             raise Setback(f"{_SILENCE} Check that it lets this AE title query.")
         if answer.is_cut and not answer.matches and code != _CANCELLED:
-            raise Setback(f"The PACS refused a query with status {code:04X}. Check that it lets this AE title query.")
+            refusal = TooBroad if code == OUT_OF_RESOURCES else Setback
+            raise refusal(f"The PACS refused a query with status {code:04X}. Check that it lets this AE title query.")
         return answer
 
     def _retrieve(self, identifier: Dataset) -> int | None:

@@ -18,7 +18,9 @@ def erase_from_inbox(workspace: Workspace) -> int:
     with closing(Register(workspace.private.folder)) as register:
         known = {name: passage.version for name, passage in register.passages(sources).items()}
         unseen = [source for name, source in sources.items() if known.get(name) != source.version]
-        register.record(passage_of(workspace, parcel) for parcel in read_parcels(workspace, unseen))
+        passages = [passage_of(workspace, parcel) for parcel in read_parcels(workspace, unseen)]
+        # None would say that they have failed the audit, and OCR would read every one.
+        register.record(passage._replace(audited="not yet") for passage in passages)
         return erase_registered(workspace, inbox, register)
 
 

@@ -8,9 +8,10 @@ from functools import partial
 from ..audit.gather import Header, read_header
 from ..errors import Unusable
 from ..images.settings import ImageLimits
+from ..ingest.identities import owners_of
+from ..ingest.ledger import source_id_of
 from ..ingest.pool import available_cores, isolated_map
 from ..ingest.sources import Source
-from ..privacy.pseudonyms import ExamKeys
 from ..store.workspace import Workspace
 from .register import Passage
 
@@ -47,20 +48,11 @@ def _read(source: Source, limits: ImageLimits) -> Parcel:
     header = read_header(source)
     parcel = Parcel(source) if isinstance(header, Unusable) else Parcel(source, header, is_read=True)
     # Ingest also reads files that pydicom alone does not, and its reading says whose they are in the store.
-    with suppress(Unusable):
+    with suppress(Exception):
         file = dicom.open_dicom(source.content(), limits)
         parcel.header.exam, parcel.is_read = identity.exam_of(file.dataset), True
         parcel.instance_uid, parcel.series_uid = file.sop_instance_uid, values.text(file.dataset, "SeriesInstanceUID")
     return parcel
-
-
-def owners_of(keys: ExamKeys) -> tuple[str | None, str | None]:
-    """What the opt-out list may name an exam by: its patient if it names one, as ingest has it."""
-    return (keys.patient_id, keys.number_key) if keys.patient_id else (keys.exam_id, keys.study_key)
-
-
-def source_id_of(workspace: Workspace, source: Source) -> str:
-    return workspace.key.pseudonym("source", *source.location)
 
 
 def passage_of(workspace: Workspace, parcel: Parcel) -> Passage:

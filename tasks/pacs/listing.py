@@ -8,9 +8,10 @@ import datetime as dt
 import string
 from dataclasses import dataclass, replace
 
-from .archive import SMALLEST_CAP, Answer, Archive, Match, Setback
+from .archive import SMALLEST_CAP, Answer, Archive, Match, Setback, TooBroad
 
 _DAYS_AROUND = dt.timedelta(7)
+_SHORTEST_SLICE_MINUTES = 20
 _WILDCARDS = set("*?\\")
 
 Studies = dict[str, Match]
@@ -53,7 +54,12 @@ class Lister:
         return [study for study in studies if _digits(study["StudyDate"]) in ("", f"{day:%Y%m%d}")]
 
     def _list(self, part: _Slice) -> Studies:
-        answer = self._archive.find("STUDY", part.keys)
+        try:
+            answer = self._archive.find("STUDY", part.keys)
+        except TooBroad:
+            if not (halves := _halves(part)):
+                raise
+            return {uid: study for half in halves for uid, study in self._list(half).items()}
         studies = {study["StudyInstanceUID"]: study for study in answer.matches}
         self._has_cap |= answer.is_cut
         if not self._is_in_doubt(answer, part.day):
@@ -84,14 +90,24 @@ class Lister:
             return  # A PACS may refuse so wide a query. Splitting needs none.
 
 
+def _halves(part: _Slice) -> list[_Slice]:
+    """By the clock, for a PACS that refuses a long answer and so shows no times to go by."""
+    start, end = (60 * int(time[:2]) + int(time[2:4]) for time in (part.start or "0000", part.end or "2400"))
+    hour, minute = divmod((start + end) // 2, 60)
+    return _cut_at(part, f"{hour:02}{minute:02}00") if end - start > _SHORTEST_SLICE_MINUTES else []
+
+
+def _cut_at(part: _Slice, time: str) -> list[_Slice]:
+    return [replace(part, end=time), replace(part, start=time)]
+
+
 def _by_time(part: _Slice, matches: list[Match]) -> list[_Slice]:
     times = [_digits(study["StudyTime"])[:6].ljust(6, "0") if study["StudyTime"] else "" for study in matches]
     inside = sorted(set(times) - {part.start, part.end})
     # A study outside the slice shows that it has no time, or that the PACS does not match on it.
     if len(inside) < 2 or not all(map(part.spans, times)):
         return []
-    middle = inside[len(inside) // 2]
-    return [replace(part, end=middle), replace(part, start=middle)]
+    return _cut_at(part, inside[len(inside) // 2])
 
 
 def _by_accession(part: _Slice, matches: list[Match]) -> list[_Slice]:

@@ -28,6 +28,7 @@ def pull_recent(store: Store) -> dict[str, int] | None:
 
     if not (pacs := remembered_pacs(store)):
         return None
-    with pulling(store, pacs) as pull:
+    # A pull of the whole archive takes days, and needs the nights' ingests to empty the inbox.
+    with pulling(store, pacs, wait=False) as pull:
         pull.recent()
     return {name: count for name, count in asdict(pull.summary).items() if isinstance(count, int)}

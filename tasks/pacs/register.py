@@ -24,7 +24,7 @@ class Passage(NamedTuple):
     version: str
     source_id: str
     audited: str | None
-    """The ingest's stamp of the file, once it has passed the audit."""
+    """The ingest's stamp of the file, once it has passed the audit. None once it has failed."""
     image_id: str | None
     """Where the store held its film."""
     study_uid: str

@@ -3,6 +3,8 @@
 Age is not judged here: a child's film must come, so that ingest leaves out the report that goes with it.
 """
 
+import re
+
 from pydicom import Dataset
 
 from ..errors import Unusable
@@ -17,7 +19,7 @@ _UNSTATED = {"", "OT", "SC"}
 
 
 def may_hold_cohort(study: Match, cohort: CohortSettings) -> bool:
-    return _may_be_radiographic(set(study["ModalitiesInStudy"].upper().replace(",", "\\").split("\\")), cohort)
+    return _may_be_radiographic(set(re.findall(r"\w+", study["ModalitiesInStudy"].upper())), cohort)
 
 
 def wanted_series(study: Match, series: list[Match], cohort: CohortSettings) -> list[Match]:
@@ -33,7 +35,7 @@ def wanted_series(study: Match, series: list[Match], cohort: CohortSettings) -> 
 
 def _may_be_radiographic(modalities: set[str], cohort: CohortSettings) -> bool:
     """The screen captures and dose reports of a CT do not make it a candidate."""
-    stated = {modality.strip() for modality in modalities} - _NOT_IMAGES - _UNSTATED
+    stated = modalities - _NOT_IMAGES - _UNSTATED
     return not stated or not stated.isdisjoint(modality.upper() for modality in cohort.modalities)
 
 

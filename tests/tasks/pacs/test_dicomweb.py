@@ -40,7 +40,8 @@ class Server(BaseHTTPRequestHandler):
             headers = {"Content-Type": 'multipart/related; boundary="edge"', "Retry-After": "7", "Location": "/other"}
             self.answer(trouble if isinstance(trouble, int) else 200, body[:-40] if trouble == "cut" else body, headers)
         elif page := films[offset : offset + 5]:
-            self.answer(200, json.dumps([film.to_json_dict() for film in page]).encode(), {})
+            results = json.dumps([film.to_json_dict() for film in page])
+            self.answer(200, results.replace('7001"', f'7001{server.padding}"').encode(), {})
         else:
             self.answer(204, b"", {})
 
@@ -59,6 +60,7 @@ class Server(BaseHTTPRequestHandler):
 def server(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Server) as server:
         server.films, server.troubles, server.authorisations, server.pauses = [tiny(1)], [], set(), []
+        server.padding = ""
         monkeypatch.setattr("cxrflow.tasks.pacs.archive.time.sleep", server.pauses.append)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -96,6 +98,17 @@ def test_a_server_that_fails_throughout_is_left_alone(site, server):
     with pytest.raises(CxrflowError, match="in a row"):
         pull(site, server)
     assert len(server.troubles) == 6
+
+
+def test_a_sealed_study_fails_alone(site, server):
+    server.films, server.troubles = [tiny(1), tiny(2)], [403] * 3
+    summary = pull(site, server)
+    assert (summary.failed, summary.fetched) == (1, 1)
+
+
+def test_a_padded_uid_is_asked_for_without_its_padding(site, server):
+    server.padding = "\\u0000"
+    assert pull(site, server).files == 1
 
 
 def test_a_redirect_is_not_followed(site, server):

@@ -105,6 +105,34 @@ def test_a_leak_in_a_report_keeps_the_files_that_it_concerns(site, inbox, monkey
     assert not audit_store(site.store, [], most_films=0).passed
 
 
+def test_clinical_words_in_a_header_raise_no_false_alarm(site, inbox):
+    text = "There is a Hickman line. Radiographs can miss small nodules. Suggest MR chest, or the chest clinic."
+    site.table("ris.csv", report(1, text), report(2, "Seen in the emergency department with a Thopaz drain."))
+    site.configure(pacs={"audit_films": 0}, privacy={"keep_words": ["Thopaz"]})
+    deliver(
+        site,
+        film(seed=1, PatientName="Hickman^Ada"),
+        film(seed=2, PatientName="Thopaz^Ada"),
+        film(seed=3, PatientName="Small^Ada", ReferringPhysicianName="CHEST^CLINIC"),
+        film(seed=4, InstitutionName="Emergency Department"),
+    )
+    assert (site.ingest().inbox.leaks, inbox.files()) == ([], [])
+
+
+def test_forgetting_does_not_make_every_waiting_film_a_suspect(site, inbox):
+    deliver(site, film(seed=1), film(seed=2))
+    assert forget(site.store, [Patient("MRN00001")]).inbox_files == 1
+    summary = ingest(site).inbox
+    assert (summary.deleted, summary.films_read) == (1, 0)
+
+
+def test_forgetting_spares_a_file_that_has_since_been_given_to_another_patient(site, inbox):
+    deliver(site, film(seed=1))
+    ingest(site)
+    deliver(site, film(seed=1, PatientID="MRN00077"))
+    assert (forget(site.store, [Patient("MRN00001")]).inbox_files, len(inbox.files())) == (0, 1)
+
+
 def test_a_name_on_a_film_keeps_its_file_until_it_is_masked(site, inbox):
     picture = Image.fromarray((chest(1) >> 4).astype(np.uint8))
     ImageDraw.Draw(picture).text((10, 8), "QUILLFEATHER ODALYS", 255, ImageFont.load_default(18))
