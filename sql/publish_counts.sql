@@ -29,7 +29,10 @@ WITH accounted AS (
 fates AS (
     SELECT fate FROM accounted
     UNION ALL
-    SELECT if(kind = 'document' OR source_id IN (SELECT source_id FROM report_versions), 'document', 'gone')
+    SELECT if(
+        kind = 'document' OR source_id IN (SELECT source_id FROM report_versions UNION SELECT source_id FROM box_rows),
+        'document', 'gone'
+    )
     FROM sources ANTI JOIN accounted USING (source_id) WHERE kind <> 'archive'
 )
 SELECT fate, count(*) FROM fates GROUP BY ALL ORDER BY ALL;

@@ -47,6 +47,15 @@ class FilmIntake:
     def add(self, arrival: Arrival) -> None:
         self._arrivals.append(arrival)
 
+    def withdraw(self, entry: Entry, image_id: str) -> None:
+        """Drop what this file gave before it was corrected to a patient who has opted out."""
+        state = self._workspace.state
+        if entry.previous and state.rows("FROM films WHERE (image_id, source_id) = (?, ?)", image_id, entry.source_id):
+            with state.transaction():
+                for table in ("films", "film_names", "predictions"):
+                    state.delete(table, "image_id", [image_id])
+                state.owe_purge()
+
     def save(self) -> None:
         """Call inside a transaction, before the ledger's commit."""
         if not self._arrivals:

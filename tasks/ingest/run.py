@@ -71,6 +71,7 @@ class Ingest:
             image_id = key.pseudonym("unnamed film", entry.source_id, entry.source.version)
         keys = pseudonyms.exam(exam, image_id)
         if self.identities.has_opted_out(keys):
+            self.films.withdraw(entry, image_id)
             self.ledger.refuse_file(entry, Unusable(Reason.OPTED_OUT))
             return
         self.identities.learn(exam, keys)

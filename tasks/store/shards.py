@@ -4,7 +4,8 @@ A shard is on disk before the state names it, and stays there until a database w
 """
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -32,7 +33,7 @@ def add_shard(store: Store, image_ids: Sequence[str], exam_ids: Sequence[str], p
 
 
 def read_film(store: Store, shard: str, row: int) -> bytes:
-    with pq.ParquetFile(store.root / shard) as file:
+    with _reading(store, shard) as file:
         return file.read_row_group(row, ["pixels"])["pixels"][0].as_py()
 
 
@@ -66,8 +67,15 @@ def rewrite_shards(store: Store, state: State, shards: Sequence[str]) -> None:
 
 
 def _pixels_of(store: Store, shard: str) -> pa.ChunkedArray:
+    with _reading(store, shard) as file:
+        return file.read(["pixels"])["pixels"]
+
+
+@contextmanager
+def _reading(store: Store, shard: str) -> Iterator[pq.ParquetFile]:
     try:
-        return pq.read_table(store.root / shard, columns=["pixels"])["pixels"]
+        with pq.ParquetFile(store.root / shard) as file:
+            yield file
     except (pa.ArrowInvalid, OSError) as error:
         # Arrow reports a damaged page as an OSError without a number.
         if isinstance(error, OSError) and error.errno:

@@ -78,3 +78,13 @@ def test_a_list_that_may_have_lost_its_leading_zeros_still_erases(site, listed, 
     (prepare_store(site.store) / "opt-out.csv").write_text(listed)
     site.ingest()
     assert site.value("SELECT count(*) FROM exams") == left
+
+
+def test_a_film_that_is_corrected_to_a_forgotten_patient_leaves_the_store(site):
+    site.film(1)
+    site.film(2)
+    site.ingest()
+    forget(site.store, [Patient("MRN00099")])
+    site.film(1, PatientID="MRN00099")
+    site.ingest()
+    assert list(site.pixels()) == site.column("SELECT image_id FROM images") == site.trace(2)["image_ids"]
