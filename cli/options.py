@@ -19,7 +19,13 @@ store_option = click.option(
 exports_argument = click.argument(
     "exports", metavar="[EXPORT]...", nargs=-1, type=click.Path(readable=False, path_type=Path)
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object that sums up the run.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+OUTPUT_NAMES = ("--output", "--out", "-o")
+
+
+def counted(number: int, noun: str) -> str:
+    ending = "" if number == 1 else "es" if noun.endswith("x") else "s"
+    return f"{number:,} {noun}{ending}"
 
 
 def print_json(value: Any) -> None:

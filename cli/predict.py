@@ -13,7 +13,7 @@ import click
 from ..models.names import MODEL_NAMES
 from ..tasks.errors import CxrflowError
 from ..tasks.prediction import NOTICE
-from .options import json_option, print_json, store_option
+from .options import counted, json_option, print_json, store_option
 from .train import task_option
 
 if TYPE_CHECKING:
@@ -63,8 +63,8 @@ def predict(
     paths = [Path(argument) for argument in arguments if argument not in references]
     _check_call(paths, limit)
 
-    from ..tasks.corrections.handouts import refuse_inside
     from ..tasks.prediction.models import load_models
+    from ..tasks.store.handouts import refuse_inside
     from ..tasks.store.layout import Store
 
     registry = Store(from_store or store)
@@ -82,11 +82,12 @@ def predict(
         summary = _predict_store(Store(store), scorers, pictures, top, limit, as_json)
     if as_json:
         print_json({"notice": NOTICE} | summary)
-        return
-    for scorer in scorers:
-        if not scorer.is_calibrated:
+    else:
+        for scorer in (scorer for scorer in scorers if not scorer.is_calibrated):
             click.echo(f"{scorer.name} had too few validation films to calibrate: its scores are not probabilities.")
-    click.echo(NOTICE)
+        click.echo(NOTICE)
+    if paths and summary["unreadable"] and not summary["scored"]:
+        raise CxrflowError(f"No film was scored, and {counted(summary['unreadable'], 'file')} could not be read.")
 
 
 def _check_call(paths: Sequence[Path], limit: int | None) -> None:
@@ -127,10 +128,10 @@ def _predict_store(
     drawn = draw_second_read(store, scorers, pictures, top) if pictures and candidates else []
     if not as_json:
         for result in results:
-            rest = f"{result.waiting:,} are left" if result.waiting else "none is left"
-            click.echo(f"{result.model}/{result.version} scored {result.scored:,} films; {rest}.")
+            rest = f"{result.waiting:,} left" if result.waiting else "none left"
+            click.echo(f"{result.model}/{result.version} scored {counted(result.scored, 'film')}; {rest}.")
         if any(scorer.finds_lesions for scorer in scorers):
-            click.echo(f'{candidates:,} films are worth a second read: cxrflow sql "FROM second_read LIMIT 20"')
+            click.echo(f"{counted(candidates, 'film')} for a second read: `cxrflow sql second_read`")
         if drawn:
             click.echo(f"Pictures of the first {len(drawn):,} are in {pictures}.")
     models = [_about(scorer) | asdict(result) for scorer, result in zip(scorers, results, strict=True)]
@@ -160,8 +161,8 @@ def _predict_files(
         raise CxrflowError("There are no files there, outside the store and the folder of pictures.")
     if not as_json:
         click.echo(
-            f"Scored {counts[SCORED]:,} films; {counts[OUT_OF_SCOPE]:,} files are out of scope, and "
-            f"{counts[UNREADABLE]:,} could not be read. Boxes are in the original film's pixels."
+            f"{counted(counts[SCORED], 'film')} scored, {counts[OUT_OF_SCOPE]:,} out of scope, "
+            f"{counts[UNREADABLE]:,} unreadable. Boxes are in the original film's pixels."
         )
     totals = {status: counts[status] for status in (SCORED, OUT_OF_SCOPE, UNREADABLE)}
     return {"models": list(map(_about, scorers)), **totals, "files": files}

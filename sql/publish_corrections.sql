@@ -118,6 +118,11 @@ FROM compared WHERE original <> reviewed ORDER BY ALL;
 CREATE TABLE published.reviews AS
 SELECT exam_id, import_id, sample, status, labeler_class, class, all_labels FROM judged_reviews ORDER BY ALL;
 
+CREATE TABLE published.review_imports AS
+SELECT import_id, imported_at, count(DISTINCT exam_id) AS exams
+FROM review_imports JOIN (SELECT import_id, exam_id FROM reviews UNION SELECT import_id, exam_id FROM box_reviews)
+USING (import_id) GROUP BY ALL ORDER BY import_id;
+
 -- Exams that a model chose for a second read are no fair sample, and were judged by their films.
 CREATE TABLE published.labeler_agreement AS
 WITH fair AS (FROM standing_reviews WHERE sample <> 'second-read'),
@@ -208,6 +213,11 @@ COMMENT ON COLUMN published.reviews.labeler_class IS
     'The class by today''s rules and today''s report; NULL without one.';
 COMMENT ON COLUMN published.reviews.class IS 'The reviewer''s class.';
 COMMENT ON COLUMN published.reviews.all_labels IS 'Whether the reviewer answered for all fine-grained labels, too.';
+
+COMMENT ON TABLE published.review_imports IS 'One row for each `cxrflow review import` that has not been withdrawn.';
+COMMENT ON COLUMN published.review_imports.import_id IS 'Its number, which `cxrflow review withdraw` takes.';
+COMMENT ON COLUMN published.review_imports.imported_at IS 'In UTC.';
+COMMENT ON COLUMN published.review_imports.exams IS 'Exams that it reviewed, even if a later import overrules it.';
 
 COMMENT ON TABLE published.labeler_agreement IS
     'One row for each class, group and label: today''s labeler against the standing reviews, without those of second '

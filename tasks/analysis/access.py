@@ -8,7 +8,8 @@ import duckdb
 
 from ..atomic import replacing
 from ..errors import CxrflowError
-from ..store.layout import Store
+from ..store.handouts import refuse_inside
+from ..store.layout import Store, has_table
 
 OUTDATED = (
     "An earlier cxrflow published this store, so it lacks the newer views and comments. Run `cxrflow relabel`, "
@@ -17,17 +18,13 @@ OUTDATED = (
 
 
 def is_outdated(database: duckdb.DuckDBPyConnection) -> bool:
-    return not database.execute("FROM duckdb_views() WHERE view_name = 'nightly_counts'").fetchall()
+    return not has_table(database, "nightly_counts")
 
 
 @contextmanager
 def writing_output(store: Store, path: Path) -> Iterator[Path]:
     """Yield a file that becomes `path` once it is whole."""
-    if path.resolve().is_relative_to(store.root.resolve()):
-        raise CxrflowError(
-            f"{path} is inside the store, which is handed on whole and must hold no stray copy of a patient's data. "
-            "Name a file outside it with --output."
-        )
+    refuse_inside(store, path)
     try:
         if path.exists() and not path.is_file():
             raise CxrflowError(f"{path} is not an ordinary file. Name another with --output.")

@@ -1,16 +1,10 @@
 """The checked test set (Pesce et al. 2019, section 4.3): films whose labels reviewers have confirmed or corrected."""
 
-import duckdb
 import pyarrow as pa
 
 from ...models.names import LESION_TASKS
 from ..errors import CxrflowError
-from ..store.layout import Store
-
-
-def has_table(database: duckdb.DuckDBPyConnection, name: str) -> bool:
-    """A store of an earlier format lacks today's tables and views until it is published again."""
-    return (name,) in database.sql("SHOW TABLES").fetchall()
+from ..store.layout import Store, has_table
 
 
 def only_checked(store: Store, manifest: pa.Table, task: str, split: str) -> pa.Table:

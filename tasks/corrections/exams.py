@@ -9,7 +9,7 @@ import duckdb
 import pyarrow as pa
 
 from ...models.shard_format import SIDE
-from .checked import has_table
+from ..store.layout import has_table
 from .vocabulary import NONE, BadCell, Labels, entries
 
 Box = tuple[float, float, float, float]

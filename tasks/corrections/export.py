@@ -9,10 +9,10 @@ import duckdb
 from ..atomic import replacing
 from ..errors import CxrflowError
 from ..progress import progress
+from ..store.handouts import remember_handouts
 from ..store.layout import Store
 from ..store.shards import read_film
 from .exams import Box, Exam, Film, load_exams, write_boxes
-from .handouts import remember_handouts
 from .pictures import review_picture
 from .sampling import Sample, draw
 from .sheets import INSTRUCTIONS, MODEL_COLUMN, write_csv, write_xlsx

@@ -4,16 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import CxrflowError, without_identifiers
-from ..store.layout import Store
+from ..store.layout import Store, has_table
+from ..store.republish import owe_publication, publish_if_owed
 from ..store.workspace import open_state
-from .checked import has_table
-from .republish import owe_publication, publish_if_owed
 
-_IMPORTS = """
-SELECT import_id, imported_at, count(DISTINCT exam_id) AS exams
-FROM review_imports JOIN (SELECT import_id, exam_id FROM reviews UNION SELECT import_id, exam_id FROM box_reviews)
-USING (import_id) GROUP BY ALL ORDER BY import_id
-"""
 _CHOSEN = """
 (len($1::INTEGER[]) = 0 OR list_contains($1, import_id)) AND (len($2::VARCHAR[]) = 0 OR list_contains($2, exam_id))
 """
@@ -26,12 +20,11 @@ SELECT import_id, 'corrected', count(DISTINCT exam_id) FROM corrections GROUP BY
 
 def list_imports(store: Store) -> list[dict[str, Any]]:
     """Each import's exams; of them, those whose review stands, corrects something, or has lapsed."""
-    with open_state(store) as state:
-        publish_if_owed(store, state)
-        if not (imports := state.records(_IMPORTS)):
+    with store.read() as database:
+        if not has_table(database, "review_imports"):
             return []
-        with store.read() as database:
-            counts = {(import_id, name): count for import_id, name, count in database.sql(_IN_FORCE).fetchall()}
+        imports = database.sql("FROM review_imports").to_arrow_table().to_pylist()
+        counts = {(import_id, name): count for import_id, name, count in database.sql(_IN_FORCE).fetchall()}
     names = ("standing", "corrected", "report_amended", "report_withdrawn")
     return [one | {name: counts.get((one["import_id"], name), 0) for name in names} for one in imports]
 
@@ -49,7 +42,7 @@ def withdraw(store: Store, import_ids: Sequence[int] = (), exam_ids: Sequence[st
             # A report that was reviewed before its film came is on record under its own ID.
             aliases = database.execute("SELECT alias_id FROM exam_aliases WHERE list_contains(?, exam_id)", [exams])
             values = [list(import_ids), exams + [alias for (alias,) in aliases.fetchall()]]
-        known = {one["import_id"] for one in state.records(_IMPORTS)}
+        known = set(state.column("SELECT import_id FROM reviews UNION SELECT import_id FROM box_reviews"))
         if unknown := sorted(set(import_ids) - known):
             raise CxrflowError(f"There is no import {unknown[0]}. `cxrflow review list` shows them.")
         with state.transaction():

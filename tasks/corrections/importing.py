@@ -11,12 +11,12 @@ from ..labels.rulebook import load_rulebook
 from ..settings import load_settings
 from ..store.layout import Store
 from ..store.linking import link
+from ..store.republish import owe_publication, publish_if_owed
 from ..store.state import State
 from ..store.workspace import open_state
 from .exams import Box, Exam, load_exams
 from .judging import Judge, Verdict
 from .reading import BadRow, Row, is_checked, read_answer, read_rows, subject_of
-from .republish import owe_publication, publish_if_owed
 from .stamps import Stamp, catalogue_digest, subject_digest
 from .vocabulary import Vocabulary
 

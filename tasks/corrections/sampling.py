@@ -8,7 +8,7 @@ import duckdb
 
 from ..errors import CxrflowError
 from ..labels.results import LESION, NORMAL, OTHERS, UNCLASSIFIED
-from .checked import has_table
+from ..store.layout import has_table
 from .stamps import SECOND_READ
 from .vocabulary import Vocabulary
 

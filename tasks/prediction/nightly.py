@@ -3,10 +3,8 @@
 from ..progress import say
 from ..store.layout import Store
 
-MOST_FILMS_A_NIGHT = 2000
 
-
-def score_new_films(store: Store, most_films: int = MOST_FILMS_A_NIGHT) -> dict[str, int]:
+def score_new_films(store: Store, most_films: int | None = None) -> dict[str, int]:
     """How many films each champion scored. Call it without the store's write lock.
 
     A film keeps the score of an earlier champion, and the latest arrivals come first, so neither a new champion nor

@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from ...models.shard_format import SIDE
-from ..corrections.handouts import remember_handouts
 from ..errors import without_identifiers
+from ..store.handouts import remember_handouts
 from ..store.layout import Store
 from ..store.shards import read_film
 from ..training.pictures import film_picture

@@ -13,11 +13,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...models.shard_format import SIDE
-from ..corrections.checked import has_table
-from ..corrections.republish import owe_publication, publish_if_owed
 from ..errors import CxrflowError, without_identifiers
 from ..progress import progress, say
-from ..store.layout import Store
+from ..store.layout import Store, has_table
+from ..store.republish import owe_publication, publish_if_owed
 from ..store.state import State
 from ..store.workspace import open_state
 from .models import Opinion, Scorer

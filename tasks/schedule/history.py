@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..reasons import Outcome, Reason
-from ..store.layout import Store
+from ..store.layout import Store, has_table
 
 _QUARANTINING = {reason.value for reason in Reason if reason.outcome is Outcome.QUARANTINED}
 
@@ -29,6 +29,8 @@ class Intake:
     reasons: Counter[str] = field(default_factory=Counter)
     labels: Counter[str] = field(default_factory=Counter)
     devices: Counter[Device] = field(default_factory=Counter)
+    is_counted: bool = True
+    """False where an earlier release published the database: `labels` and `devices` are then unknown, not empty."""
 
     @property
     def films(self) -> int:
@@ -56,15 +58,14 @@ def read_intakes(store: Store) -> list[Intake]:
         return []
     intakes: dict[int, Intake] = {}
     with store.read() as database:
-        tables = {name for (name,) in database.execute("SHOW TABLES").fetchall()}
+        is_counted = has_table(database, "ingest_labels")
 
         def counts(table: str, columns: str) -> list[tuple]:
-            # A database that an earlier release published lacks some of these until its next ingest.
-            return database.execute(_COUNTS.format(table=table, columns=columns)).fetchall() if table in tables else []
+            return database.execute(_COUNTS.format(table=table, columns=columns)).fetchall() if is_counted else []
 
         for number, started, status, files, rows, bad_files, bad_rows in database.execute(_INGESTS).fetchall():
             read, bad = Counter(files=files, rows=rows), Counter(files=bad_files, rows=bad_rows)
-            intakes[number] = Intake(number, started, status == "failed", read, bad)
+            intakes[number] = Intake(number, started, status == "failed", read, bad, is_counted=is_counted)
         for number, reason, items in counts("ingest_exclusions", "reason, items"):
             if reason in _QUARANTINING:
                 intakes[number].reasons[reason] += items

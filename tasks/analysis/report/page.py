@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ...corrections.handouts import remember_handouts
 from ...errors import CxrflowError
 from ...prediction import NOTICE
 from ...prediction.phrases import phrase
 from ...progress import say
+from ...store.handouts import remember_handouts
 from ...store.identity import is_store
 from ...store.layout import Store
 from ..access import OUTDATED, is_outdated, writing_output

@@ -8,6 +8,7 @@ from cxrflow.tasks.corrections.checked import only_checked
 from cxrflow.tasks.corrections.history import list_imports, withdraw
 from cxrflow.tasks.corrections.importing import import_sheet
 from cxrflow.tasks.errors import CxrflowError
+from cxrflow.tasks.store.workspace import open_state
 from cxrflow.tasks.training.snapshots import snapshot_path, take_snapshot
 from support.reviewing import command, read_csv, write_csv
 
@@ -125,7 +126,8 @@ def test_withdrawing_goes_back_one_review_at_a_time(hospital, review, shown):
     assert [review(lesion).import_id, review(lesion).import_id] == [1, None]
     assert review({1: {"class": "others", "add_label": "Hernia"}, 7: YES}).overruled == 1
     assert (shown(1)[0], hospital.rows(BOXES)) == ("others", [STORED_BOX])
-    listed = json.loads(command(hospital, "review", "list", "--json"))["imports"]
+    with open_state(hospital.store):  # A listing waits for no ingest, and needs no right to write.
+        listed = json.loads(command(hospital, "review", "list", "--json"))["imports"]
     assert [(one["exams"], one["standing"], one["corrected"]) for one in listed] == [(1, 0, 0), (2, 2, 1)]
 
     command(hospital, "review", "withdraw", 2)

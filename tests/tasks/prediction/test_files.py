@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cxrflow.tasks.errors import CxrflowError
 from cxrflow.tasks.images.film import Film
 from cxrflow.tasks.prediction import NOTICE
 from cxrflow.tasks.prediction.files import placed_box, score_files
@@ -58,6 +59,12 @@ def test_every_file_is_accounted_for_and_nothing_enters_the_store(hospital):
     printed = command(hospital, "predict", "conaf/1", hospital.export / "Okafor")
     assert "not scored, out of scope: A lateral view." in printed
     assert printed.count("score 0.") == 1 and printed.endswith(NOTICE + "\n")
+
+
+def test_the_command_fails_when_it_could_read_no_film(hospital):
+    (hospital.export / "cut").write_bytes((hospital.films / "IM1").read_bytes()[:9000])
+    with pytest.raises(CxrflowError, match="1 file could not be read"):
+        command(hospital, "predict", "conaf", hospital.export / "cut")
 
 
 def _contents(folder):

@@ -1,10 +1,10 @@
 """Publishes after a change to the state that no ingest made, even if the command that made it was killed."""
 
 from ..settings import load_settings
-from ..store.labelling import label_new_reports
-from ..store.layout import Store
-from ..store.publish import publish
-from ..store.state import State
+from .labelling import label_new_reports
+from .layout import Store
+from .publish import publish
+from .state import State
 
 _OWED = "publication owed"
 

@@ -8,13 +8,13 @@ from ..errors import CxrflowError
 from ..privacy.keyfile import load_key
 from ..privacy.private import PrivateRecords, private_folder
 from ..progress import say
-from ..store.identity import read_identity
-from ..store.layout import Store
+from .identity import read_identity
+from .layout import Store
 
 
 def refuse_inside(store: Store, path: Path) -> None:
     if path.resolve().is_relative_to(store.root.resolve()):
-        raise CxrflowError("Write it outside the store: `forget` could not erase a patient from it there.")
+        raise CxrflowError("That is inside the store, where `forget` could not reach it. Write it outside the store.")
 
 
 def remember_handouts(store: Store, exams_by_file: Mapping[Path, Iterable[str]]) -> None:
