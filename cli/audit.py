@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ..tasks.errors import CxrflowError
-from .options import exports_argument, json_option, print_json, store_option
+from .options import OUTPUT_NAMES, exports_argument, json_option, print_json, store_option
 
 
 @click.command()
@@ -14,6 +14,7 @@ from .options import exports_argument, json_option, print_json, store_option
 @store_option
 @click.option(
     "--report",
+    *OUTPUT_NAMES,
     type=click.Path(dir_okay=False, path_type=Path),
     help="Where to write the HTML report. Default: the private folder.",
 )

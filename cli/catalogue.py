@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .label_options import FILE, writing
-from .options import json_option, print_json, store_option
+from .options import OUTPUT_NAMES, json_option, print_json, store_option
 
 if TYPE_CHECKING:
     from ..tasks.labels.catalogue import CatalogueEntry
@@ -33,7 +33,7 @@ def catalogue(context: click.Context, file: Path | None, as_json: bool) -> None:
 
 @catalogue.command()
 @store_option
-@click.option("--out", type=FILE, help="Write the catalogue to this file, to name as `catalogue` under [labels].")
+@click.option(*OUTPUT_NAMES, "out", type=FILE, help="Write the catalogue here, to name as `catalogue` under [labels].")
 @click.option(
     "--min-images", type=click.IntRange(1), default=100, show_default=True, help="The support that a label needs."
 )
@@ -61,7 +61,7 @@ def mine(store: Path, out: Path | None, min_images: int, count_reports: bool, al
     if out:
         click.echo(f"Wrote {out}. Name it as `catalogue` under [labels] in cxrflow.toml, and run `cxrflow relabel`.")
     else:
-        click.echo("Add --out FILE to save them.")
+        click.echo("Add --output FILE to save them.")
 
 
 def _as_json(entry: "CatalogueEntry") -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .options import json_option, print_json, store_option
+from .options import counted, json_option, print_json, store_option
 
 if TYPE_CHECKING:
     from ..tasks.store.erasure import Erasure
@@ -45,7 +45,7 @@ def forget(
         print_json(asdict(result))
         return
     if result.inbox_files:
-        click.echo(f"Deleted {result.inbox_files:,} files that had come from the PACS.")
+        click.echo(f"Deleted {counted(result.inbox_files, 'file')} that had come from the PACS.")
     if result.exams:
         print_erasure(result)
     elif not result.inbox_files:
@@ -54,8 +54,9 @@ def forget(
 
 def print_erasure(result: "Erasure") -> None:
     click.echo(
-        f"Erased {result.exams:,} exams with {result.films:,} films, also from {result.snapshots:,} snapshots and "
-        f"{result.artifacts:,} MLflow artifacts. Later ingests leave these patients out."
+        f"Erased {counted(result.exams, 'exam')} with {counted(result.films, 'film')}, also from "
+        f"{counted(result.snapshots, 'snapshot')} and {counted(result.artifacts, 'MLflow artifact')}. "
+        "Later ingests leave these patients out."
     )
     for heading, names in (
         ("These models were trained with their films. Retrain or delete them, as your policy requires:", result.models),

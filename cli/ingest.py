@@ -1,7 +1,8 @@
 """`cxrflow ingest`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from .summaries import print_ingest, print_next_steps
 
 if TYPE_CHECKING:
     from ..tasks.ingest.summary import IngestSummary
+    from ..tasks.store.layout import Store
 
 
 @click.command()
@@ -27,10 +29,9 @@ def ingest(exports: tuple[Path, ...], store: Path, dry_run: bool, as_json: bool)
     Each EXPORT is a folder or a zip archive of films, reports and boxes. It is only ever read. What `receive` and
     `pull` have brought from a PACS is taken in too, and needs no EXPORT.
     """
-    from ..tasks.ingest.request import check_something_to_read, filed_request
+    from ..tasks.ingest.request import check_something_to_read
     from ..tasks.ingest.summary import MostlyUnreadable
     from ..tasks.ingest.whole import ingest_exports
-    from ..tasks.schedule.watch import failure_to_start_watched
     from ..tasks.store.layout import Store
 
     check_something_to_read(Store(store), exports)
@@ -40,7 +41,7 @@ def ingest(exports: tuple[Path, ...], store: Path, dry_run: bool, as_json: bool)
             if summary.mostly_unreadable:
                 raise MostlyUnreadable(summary)
         else:
-            with failure_to_start_watched(Store(store)), filed_request(Store(store), exports) as request:
+            with requested(Store(store), exports) as request:
                 from ..flows.ingest import ingest_flow
                 from ..flows.runtime import run_flow
 
@@ -52,6 +53,17 @@ def ingest(exports: tuple[Path, ...], store: Path, dry_run: bool, as_json: bool)
     check_audit(summary)
     if not (as_json or dry_run):
         print_next_steps(store, trained=False)
+
+
+@contextmanager
+def requested(store: "Store", exports: Sequence[Path]) -> Iterator[str]:
+    """Yield the request for a flow. A path mistyped at a terminal is seen at once, and is no failed night."""
+    from ..tasks.ingest.request import filed_request
+    from ..tasks.schedule.watch import failure_to_start_watched
+
+    watch = nullcontext() if sys.stderr.isatty() else failure_to_start_watched(store)
+    with watch, filed_request(store, exports) as request:
+        yield request
 
 
 def check_audit(summary: "IngestSummary") -> None:

@@ -8,12 +8,12 @@ import click
 
 from ..tasks.labels.settings import RELATION_EPOCHS, LabelSettings, MethodName
 from .label_options import FILE, TABLE, rules_option, writing
-from .options import json_option, print_json
+from .options import OUTPUT_NAMES, json_option, print_json
 
 
 @click.command()
 @click.argument("reports", type=TABLE)
-@click.option("--out", type=FILE, help="Where to write the network.")
+@click.option(*OUTPUT_NAMES, "out", type=FILE, help="Where to write the network.")
 @click.option(
     "--teacher",
     type=click.Choice(["rules", "dependency"]),

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import click
 
-from .options import json_option, print_json, store_option
+from .options import OUTPUT_NAMES, json_option, print_json, store_option
 
 
 @click.command()
 @store_option
 @click.option(
-    "--output",
-    "-o",
+    *OUTPUT_NAMES,
     type=click.Path(dir_okay=False, path_type=Path),
     default="cxrflow-report.html",
     show_default=True,

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from .options import json_option, print_json, store_option
+from .options import counted, json_option, print_json, store_option
 
 _MOST_LABELS_SHOWN = 20
 _FIGURES = ("precision", "sensitivity", "specificity", "npv", "f1", "kappa")
@@ -49,7 +49,7 @@ def export(file: Path, store: Path, pictures: bool, as_json: bool, **sample: Any
         print_json(asdict(result))
         return
     fewer = " No more fit the sample." if result.exams < sample["size"] else ""
-    click.echo(f"Wrote {result.exams:,} exams in {result.rows:,} rows to {result.file}.{fewer}")
+    click.echo(f"Wrote {counted(result.exams, 'exam')} in {counted(result.rows, 'row')} to {result.file}.{fewer}")
     if result.folder:
         click.echo(f"Hand it over together with {result.folder}.")
     click.echo("`cxrflow review import` takes it back.")
@@ -77,12 +77,12 @@ def import_(file: Path, store: Path, dry_run: bool, skip_outdated: bool, as_json
     for row in result.outdated_rows:
         click.echo(f"Left out {row}")
     click.echo(
-        f"{result.exams:,} exams are checked, with another class for {result.classes_changed:,}, other labels for "
-        f"{result.labels_changed:,}, and other boxes on {result.boxes_changed:,} films. "
-        f"{result.unchecked_rows:,} of the {result.rows:,} rows were not checked."
+        f"Checked: {counted(result.exams, 'exam')}, with another class for {result.classes_changed:,}, other labels "
+        f"for {result.labels_changed:,}, and other boxes on {counted(result.boxes_changed, 'film')}. "
+        f"Not checked: {result.unchecked_rows:,} of {counted(result.rows, 'row')}."
     )
     if result.overruled:
-        click.echo(f"For {result.overruled:,} exams, this overrules an earlier review.")
+        click.echo(f"For {counted(result.overruled, 'exam')}, this overrules an earlier review.")
     if result.import_id:
         click.echo(f"This is import {result.import_id}; `cxrflow review withdraw {result.import_id}` undoes it.")
     else:
@@ -121,7 +121,7 @@ def withdraw(import_ids: tuple[int, ...], store: Path, exam_ids: tuple[str, ...]
     if as_json:
         print_json({"exams": exams})
     else:
-        click.echo(f"Withdrew reviews of {exams:,} exams.")
+        click.echo(f"Withdrew reviews of {counted(exams, 'exam')}.")
 
 
 @review.command()
@@ -149,7 +149,7 @@ def agreement(store: Path, as_json: bool) -> None:
                 ]
             )
             click.echo()
-    click.echo(f"{rows[0]['exams']:,} checked exams. The table labeler_agreement has every label.")
+    click.echo(f"{counted(rows[0]['exams'], 'checked exam')}. The table labeler_agreement has every label.")
 
 
 def _print_table(rows: Sequence[Mapping[str, Any]]) -> None:

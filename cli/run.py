@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ..tasks.errors import CxrflowError
-from .ingest import check_audit, summary_on_failure
+from .ingest import check_audit, requested, summary_on_failure
 from .options import exports_argument, json_option, print_json, store_option
 from .summaries import print_ingest, print_models, print_next_steps
 
@@ -27,11 +27,11 @@ def run(exports: tuple[Path, ...], store: Path, preset: str | None, as_json: boo
 def run_pipeline(
     exports: Sequence[Path], store: Path, as_json: bool, *, preset: str | None = None, demo: bool = False
 ) -> None:
-    from ..tasks.ingest.request import check_something_to_read, filed_request
+    from ..tasks.ingest.request import check_something_to_read
     from ..tasks.store.layout import Store
 
     check_something_to_read(Store(store), exports)
-    with summary_on_failure(as_json), filed_request(Store(store), exports) as request:
+    with summary_on_failure(as_json), requested(Store(store), exports) as request:
         from ..flows.run import run_all_flow
         from ..flows.runtime import run_flow
 

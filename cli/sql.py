@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ import click
 
 from ..tasks.analysis.examples import example_queries, question_of
 from ..tasks.errors import CxrflowError
-from .options import print_json, store_option
+from .options import OUTPUT_NAMES, counted, print_json, store_option
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -23,15 +23,13 @@ if TYPE_CHECKING:
 
 _FORMATS = ("csv", "parquet", "json", "jsonl")
 _MOST_ROWS_SHOWN = 1000
-_ADVICE = '`cxrflow sql "SHOW TABLES"` lists the tables, which are read-only.'
 
 
 @click.command()
 @click.argument("query", required=False)
 @store_option
 @click.option(
-    "--output",
-    "-o",
+    *OUTPUT_NAMES,
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write a .csv, .parquet, .json or .jsonl file.",
 )
@@ -55,37 +53,62 @@ def sql(
 ) -> None:
     """Query the published database.
 
-    QUERY is SQL, the name of an example, a .sql file, or - for standard input.
+    QUERY is SQL in quotes, the name of an example or a table, a .sql file, or - for standard input.
     """
+    if examples and (output or file_format or dictionary):
+        raise click.UsageError("--examples only prints. To run an example, give its name alone.")
+    if dictionary and (query or file_format or as_json):
+        raise click.UsageError("--dictionary is one page of Markdown, and takes no QUERY, --format or --json.")
     if examples:
         return _print_examples(query, as_json)
 
     import duckdb
 
-    from ..tasks.analysis.access import OUTDATED, is_outdated
-    from ..tasks.analysis.dictionary import data_dictionary
     from ..tasks.store.layout import Store
 
     if dictionary:
-        with Store(store).read() as database:
-            if is_outdated(database):
-                raise CxrflowError(OUTDATED)
-            return click.echo(data_dictionary(database), nl=False)
-    statements, file_format = _statements(query), _format(file_format, output, as_json)
+        return _write_dictionary(Store(store), output)
+    if not query:
+        raise CxrflowError("Give a query in quotes, or the name of one that `cxrflow sql --examples` lists.")
+    file_format = _format(file_format, output, as_json)
     with Store(store).read() as database:
         # DuckDB would draw it on standard output, in the midst of the answer.
         database.execute("SET enable_progress_bar = false")
         try:
-            _answer(Store(store), database, statements, output, file_format, as_json)
+            _answer(Store(store), database, _statements(database, query), output, file_format, as_json)
         except duckdb.Error as error:
-            is_missing = isinstance(error, duckdb.CatalogException | duckdb.BinderException)
-            raise CxrflowError(f"{error}\n{OUTDATED if is_missing and is_outdated(database) else _ADVICE}") from None
+            raise CxrflowError(f"{error}\n{_advice(database, error)}".strip()) from None
+
+
+def _advice(database: "DuckDBPyConnection", error: Exception) -> str:
+    import duckdb
+
+    from ..tasks.analysis.access import OUTDATED, is_outdated
+
+    if not isinstance(error, duckdb.CatalogException | duckdb.BinderException):
+        return ""
+    if is_outdated(database):
+        return OUTDATED
+    if isinstance(error, duckdb.CatalogException):
+        return '`cxrflow sql "SHOW TABLES"` lists the tables.'
+    return "`cxrflow sql --dictionary` explains each table's columns. Text goes in 'single quotes'."
+
+
+def _write_dictionary(store: "Store", output: Path | None) -> None:
+    from ..tasks.analysis.access import OUTDATED, is_outdated, writing_output
+    from ..tasks.analysis.dictionary import data_dictionary
+
+    with store.read() as database:
+        if is_outdated(database):
+            raise CxrflowError(OUTDATED)
+        with writing_output(store, output) if output else _printing() as path:
+            path.write_text(data_dictionary(database), "utf-8")
 
 
 def _print_examples(name: str | None, as_json: bool) -> None:
     questions = {name: question_of(query) for name, query in example_queries().items()}
     if name:
-        click.echo(_example(name), nl=False)
+        click.echo(_named(name, example_queries()), nl=False)
     elif as_json:
         print_json(questions)
     else:
@@ -93,24 +116,22 @@ def _print_examples(name: str | None, as_json: bool) -> None:
             click.echo(f"{name:<{max(map(len, questions))}}  {question}")
 
 
-def _example(name: str) -> str:
-    examples = example_queries()
-    if name not in examples:
-        guesses = "".join(f" Did you mean {guess}?" for guess in difflib.get_close_matches(name, examples, 1))
+def _named(name: str, queries: Mapping[str, str]) -> str:
+    if name.lower() not in queries:
+        guesses = "".join(f" Did you mean {guess}?" for guess in difflib.get_close_matches(name, queries, 1))
         raise CxrflowError(
-            f"No example is named {name}.{guesses} `cxrflow sql --examples` lists them, and "
-            f'`cxrflow sql "FROM {name}"` shows a table of that name.'
+            f"No query is named {name}.{guesses} `cxrflow sql --examples` lists the examples, and "
+            '`cxrflow sql "SHOW TABLES"` the tables.'
         )
-    return examples[name]
+    return queries[name.lower()]
 
 
-def _statements(query: str | None) -> str:
-    if not query:
-        raise CxrflowError("Give a query in quotes, or the name of one that `cxrflow sql --examples` lists.")
+def _statements(database: "DuckDBPyConnection", query: str) -> str:
     if query == "-":
         return sys.stdin.read().removeprefix("\ufeff")
     if re.fullmatch(r"\w+", query) and query.upper() not in ("SHOW", "DESCRIBE"):
-        return _example(query)
+        tables = {name: f"FROM {name}" for (name,) in database.sql("SHOW TABLES").fetchall()}
+        return _named(query, tables | example_queries())
     if not query.lower().endswith(".sql") or "\n" in query:
         return query
     from ..tasks.reports.source import read_lines
@@ -152,7 +173,7 @@ def _answer(
         if as_json:
             print_json({"output": output, "format": file_format, "columns": answer.columns, "rows": rows})
         elif output:
-            click.echo(f"Wrote {rows:,} rows to {output}.", err=True)
+            click.echo(f"Wrote {counted(rows, 'row')} to {output}.", err=True)
     elif as_json:
         with _printing() as path:
             write_columns_and_rows(database, query, path)

@@ -14,7 +14,16 @@ if TYPE_CHECKING:
     from ..tasks.schedule.status import Status
 
 
-@click.command()
+class _MonitoringCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            error.show()
+            ctx.exit(int(Level.UNKNOWN))  # Monitoring would take click's 2 for a failed night.
+
+
+@click.command(cls=_MonitoringCommand)
 @store_option
 @click.option("--nights", type=click.IntRange(1), default=7, show_default=True, help="How many ingests to list.")
 @click.option("--notify", is_flag=True, help="Also send the alerts that the webhook has not had yet.")
@@ -63,8 +72,9 @@ def _print_status(found: "Status", nights: int) -> None:
         click.echo(f"\n{'Ingest':>6}  {'Started':<22}{'Films':>9}{'Reports':>9}{'Lesion':>8}{'Quarantined':>13}")
     for intake in found.intakes[-nights:]:
         lesion = f"{intake.labels['class:lesion'] / intake.reports:.1%}" if intake.reports else "-"
+        films, reports = (f"{count:,}" if intake.is_counted else "-" for count in (intake.films, intake.reports))
         click.echo(
-            f"{intake.ingest_id:>6}  {clock(intake.started):<22}{intake.films:>9,}{intake.reports:>9,}{lesion:>8}"
+            f"{intake.ingest_id:>6}  {clock(intake.started):<22}{films:>9}{reports:>9}{lesion:>8}"
             f"{intake.quarantined.total():>13,}"
         )
     if found.retrainings or found.next_night:

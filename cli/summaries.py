@@ -10,6 +10,7 @@ from click import echo
 
 from ..tasks.reasons import Outcome, Reason
 from .forget import print_erasure
+from .options import counted
 
 if TYPE_CHECKING:
     from ..flows.run import RunResult
@@ -24,10 +25,8 @@ def print_ingest(summary: "IngestSummary") -> None:
     for unit in ("files", "rows"):
         outcomes = {outcome.replace("_", " "): summary.counts[f"{unit}_{outcome}"] for outcome in Outcome}
         _line(unit.title(), f"{summary.counts[unit]:,}" + (f": {_tally(outcomes)}" if summary.counts[unit] else ""))
-    _line(
-        "New",
-        f"{summary.new_films:,} films ({summary.masked_films:,} with text masked), {summary.new_reports:,} reports",
-    )
+    masked = f" ({summary.masked_films:,} with text masked)" if summary.new_films else ""
+    _line("New", f"{counted(summary.new_films, 'film')}{masked}, {counted(summary.new_reports, 'report')}")
     if summary.dry_run:
         for document in summary.documents[:_MOST_LINES]:
             columns = ", ".join(f'"{header}" as {field}' for field, header in document["columns"].items())
@@ -35,7 +34,7 @@ def print_ingest(summary: "IngestSummary") -> None:
     for reason, count in summary.left_out.items():
         _line("Left out", f"{count:,} {reason}: {Reason(reason).meaning}")
     for problem, count in list(summary.problems.items())[:_MOST_LINES]:
-        _line("Problem", f"In {count:,} file{'s' * (count > 1)}: {problem}")
+        _line("Problem", f"In {counted(count, 'file')}: {problem}")
     if summary.stale_films:
         unreachable = f"{summary.still_stale_films:,} of them could not be reached to render again"
         _line("Stale", f"{summary.stale_films:,} films were rendered under other settings; {unreachable}")
@@ -67,12 +66,14 @@ def _print_inbox(inbox: "InboxSummary", *, stale: bool) -> None:
 
 
 def _print_store(store: Mapping) -> None:
-    _line("Store", ", ".join(f"{store[name]:,} {name}" for name in ("films", "reports", "boxes")))
+    held = counted(store["films"], "film"), counted(store["reports"], "report"), counted(store["boxes"], "box")
+    _line("Store", ", ".join(held))
     if store["classes"]:
         _line("Classes", _tally(store["classes"]))
     lone_films, lone_reports = store["films_without_report"], store["reports_without_film"]
     if lone_films or lone_reports:
-        _line("Unpaired", f"{lone_films:,} films have no report, {lone_reports:,} reports have no film")
+        films, reports = counted(lone_films, "film"), counted(lone_reports, "report")
+        _line("Unpaired", f"{films} without a report, {reports} without a film")
     if 0 < store["films"] == lone_films and lone_reports:
         _line("Warning", "No report meets a film. Check that both spell accession numbers alike, leading zeros too.")
 

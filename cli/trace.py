@@ -13,6 +13,7 @@ from .options import print_json, store_option
 @store_option
 @click.option("--left-out", is_flag=True, help="List the files and rows that were left out, with their paths.")
 @click.option("--reason", type=click.Choice([reason.value for reason in Reason]), metavar="CODE", help="Only those.")
+@click.option("--json", is_flag=True, expose_value=False, help="The default: one JSON object on each line.")
 def trace(accessions: tuple[str, ...], store: Path, left_out: bool, reason: str | None) -> None:
     """For the key's holder: what became of an exam. The output is identifiable."""
     from ..tasks.store.layout import Store

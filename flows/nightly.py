@@ -14,6 +14,7 @@ from ..tasks.errors import CxrflowError, without_identifiers
 from ..tasks.ingest.summary import MostlyUnreadable
 from ..tasks.pacs.nightly import has_pacs, pull_recent
 from ..tasks.prediction.nightly import score_new_films
+from ..tasks.progress import say
 from ..tasks.schedule.journal import Run, read_runs, safe_text
 from ..tasks.schedule.retraining import new_labelled_films
 from ..tasks.schedule.served import nightly_exports, schedule_settings
@@ -96,10 +97,13 @@ def _retrain_if_due(store: Store, needed: int) -> str:
 
 
 def _publish_summary(store: Store, night: Night) -> str:
-    """Returns it in one line."""
+    """Returns it in one line, which also goes to the log of `serve`."""
     status = read_status(store)
     for alert in status.alerts:
         get_run_logger().warning("%s", alert.message)
     create_markdown_artifact(night_summary(night, status), f"night-{served_name(store)}", "The night's summary")
-    new = f"{night.ingest.new_films:,} new films and {night.ingest.new_reports:,} new reports" if night.ingest else ""
-    return f"{status.level.name}: {new}."
+    ingest = night.ingest
+    new = f"{ingest.new_films:,} new films and {ingest.new_reports:,} new reports" if ingest else "nothing taken in"
+    line = f"{status.level.name}: {new}."
+    say("\n  ".join([f"The night has ended. {line}", *(alert.message for alert in status.alerts)]))
+    return line

@@ -155,6 +155,7 @@ def _greet(store: Store, servers: Servers, timetable: Timetable, gpu_pool: str |
         "MLflow": servers.addresses.get("MLflow", "the configured server"),
         "Login": servers.addresses and str(servers.login_file),
         "Nights": f"{timetable.cron} in {timetable.zone.key}, next on {clock(timetable.next_due(time.time()))}",
+        "Run now": f"prefect deployment run nightly/{name}",
         "Retrain": f"prefect deployment run retrain/{name}",
         "Worker": gpu_pool and f"cxrflow serve --worker {gpu_pool}",
         "Alerts": "to the webhook" if webhook_url(store) else no_webhook,

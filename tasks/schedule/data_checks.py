@@ -29,7 +29,7 @@ _STEADY_FEED = 10
 
 def check_data(intakes: Sequence[Intake], scheduled: bool) -> list[Alert]:
     """Under a known schedule, extra runs within a day belong to the same night. Otherwise each ingest is a night."""
-    if not intakes:
+    if not intakes or not intakes[-1].is_counted:
         return []
     tonight = [intake for intake in intakes if intake.started > intakes[-1].started - _NIGHT]
     tonight = tonight if scheduled else tonight[-1:]

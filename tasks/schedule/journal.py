@@ -18,7 +18,8 @@ Kind = Literal["night", "ingest", "retraining"]
 """An `ingest` is the command; a `night` is the scheduled flow."""
 
 _KEPT_OF_A_KIND = 60
-_PATH = re.compile(r"(?<![\w:/])/[^\s,;]*[^\s,;.]")
+_PATH = re.compile(r"(?<![\w:/])/[^\s,;]*[^\s,;.:]")
+_OWN_FILES = ("cxrflow.toml", "labels.duckdb", "state.duckdb", "store.json")
 
 
 @dataclass
@@ -71,12 +72,12 @@ def read_run(store: Store, kind: Kind, name: str) -> Run | None:
 
 
 def safe_text(error: Exception) -> str:
-    """For the store and the webhook: no foreign error's text, and no path."""
+    """For the store and the webhook: no foreign error's text, and of paths only the names of the store's own files."""
     try:
         with without_identifiers():
             raise error
     except CxrflowError as safe:
-        return _PATH.sub("(path)", str(safe))
+        return _PATH.sub(lambda path: name if (name := Path(path[0]).name) in _OWN_FILES else "(path)", str(safe))
 
 
 def _now() -> float:

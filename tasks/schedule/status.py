@@ -83,8 +83,8 @@ def _intake_as_json(intake: Intake) -> dict[str, Any]:
     return {
         "ingest_id": intake.ingest_id,
         "started": _iso(intake.started),
-        "new_films": intake.films,
-        "new_reports": intake.reports,
+        "new_films": intake.films if intake.is_counted else None,
+        "new_reports": intake.reports if intake.is_counted else None,
         "files_quarantined": intake.quarantined["files"],
         "rows_quarantined": intake.quarantined["rows"],
         "labels": dict(intake.labels),

@@ -147,6 +147,7 @@ def test_a_scheduled_run_labels_films_sent_to_orthanc_and_starts_a_retraining(fi
 
     (summary,) = [each for each in first.prefect.find("artifacts") if f"Started, for {EXAMS} new" in str(each["data"])]
     assert "Pulled from the PACS" in summary["data"]
+    assert "The night has ended." in first.served.log
     (night,) = first.prefect.find("flow_runs", flow_runs={"id": {"any_": [summary["flow_run_id"]]}})
     assert night["auto_scheduled"]
     tasks = first.prefect.tasks(night)

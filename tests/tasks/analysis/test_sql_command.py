@@ -89,6 +89,8 @@ def test_a_file_of_sql_is_read_as_editors_save_it(archive, encoding, tmp_path):
         (["/* nothing */", "--format", "csv"], "no table"),
         (["FROM exams", "-o", "file/exams.csv"], "Cannot write"),
         (["FROM nothing", "--json"], "SHOW TABLES"),
+        (["prevalance"], "Did you mean prevalence"),
+        (['FROM exam_labels WHERE class = "lesion"'], "single quotes"),
     ],
 )
 def test_a_wrong_call_names_its_cause(archive, arguments, message, tmp_path, monkeypatch):
@@ -96,6 +98,17 @@ def test_a_wrong_call_names_its_cause(archive, arguments, message, tmp_path, mon
     (tmp_path / "file").touch()
     with pytest.raises(CxrflowError, match=message):
         run(archive, *arguments)
+
+
+def test_a_table_is_shown_by_its_name(archive):
+    assert run(archive, "Prevalence").stdout == run(archive, "FROM prevalence").stdout != ""
+
+
+def test_the_dictionary_goes_to_a_file_and_no_option_is_passed_over(archive, tmp_path):
+    run(archive, "--dictionary", "-o", tmp_path / "ours.md")
+    assert (tmp_path / "ours.md").read_text("utf-8") == run(archive, "--dictionary").stdout != ""
+    for arguments in (["--dictionary", "--json"], ["--dictionary", "exams"], ["--examples", "-o", tmp_path / "a.csv"]):
+        assert run(archive, *arguments).exit_code == 2
 
 
 def test_nothing_is_written_into_the_store(archive):

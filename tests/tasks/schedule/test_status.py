@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import suppress
 
+import duckdb
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -83,6 +84,14 @@ def test_exit_codes(running, tmp_path):
         True,
     )
     assert status(tmp_path / "nowhere")[0] == 3
+    assert cxrflow("status", "--store", running.store.root, "--nigths", 3).returncode == 3
+
+
+def test_a_store_of_the_last_release_is_not_taken_for_an_empty_night(running):
+    with duckdb.connect(running.store.database) as database:
+        database.execute("DROP TABLE ingest_labels; DROP TABLE ingest_devices")
+    found = read_status(running.store).as_json(1)
+    assert (found["state"], found["ingests"][0]["new_reports"]) == ("ok", None)
 
 
 def test_status_loads_nothing_slow(running):
@@ -218,6 +227,8 @@ def test_a_broken_settings_file_does_not_silence_the_webhook(running, hook):
     with pytest.raises(CxrflowError), watched(running.store, "night"):
         running.ingest()
     assert hook.kinds == ["store_unusable", "night_failed"]
+    text = hook.messages[0]["text"]
+    assert "cxrflow.toml" in text and str(running.folder) not in text
 
 
 def test_an_export_that_is_not_mounted_is_a_failed_night(running, hook):
