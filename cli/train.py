@@ -95,4 +95,5 @@ def print_where_to_look(store: Path) -> None:
     from ..tasks.training.tracking import is_local, tracking_uri
 
     if is_local(Store(store), uri := tracking_uri(Store(store))):
-        click.echo(f"\nFor the charts and pictures\n  mlflow ui --backend-store-uri {shlex.quote(uri)}")
+        click.echo("\nFor the charts and pictures")
+        click.echo(f"  DO_NOT_TRACK=true mlflow ui --backend-store-uri {shlex.quote(uri)}")

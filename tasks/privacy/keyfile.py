@@ -14,8 +14,8 @@ from .key import Key
 _SHORTEST_KEY_BYTES = 16
 _WITHOUT_THE_KEY = (
     "Set CXRFLOW_KEY_FILE to the store's key, or restore it from its backup. Without it you can still use `sql`, "
-    "`train`, `evaluate` and `relabel`. You cannot add to this store, or trace or forget its patients: for that, "
-    "ingest the export into a new store."
+    "`report`, `status`, `train`, `evaluate`, `predict`, `review` and `relabel`. You cannot add to this store, or "
+    "trace or forget its patients: for that, ingest the export into a new store."
 )
 
 

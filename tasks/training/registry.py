@@ -113,8 +113,8 @@ def load_version(client: MlflowClient, version: ModelVersion) -> TrainedModel:
             )
         except (OSError, mlflow.MlflowException):
             raise CxrflowError(
-                f"The files of version {version.version} of {version.name} are missing from MLflow's artifacts. "
-                "Restore them, or delete that version."
+                f"The files of version {version.version} of {version.name} are missing from MLflow's artifacts, or "
+                "this user may not read them. Check their permissions, restore them, or delete that version."
             ) from None
 
 

@@ -69,3 +69,14 @@ def test_a_store_without_its_state_is_never_overwritten(site):
     with pytest.raises(CxrflowError, match="lost its state"):
         site.ingest()
     assert site.value("SELECT count(*) FROM reports") == 1
+
+
+def test_a_store_on_a_read_only_disk_says_so(site):
+    site.ingest()
+    script = 'mount --bind -o ro "$0" "$0" && "$1" -m cxrflow.cli relabel --store "$0"'
+    ran = subprocess.run(
+        ["unshare", "-rm", "sh", "-c", script, site.store.root, sys.executable], capture_output=True, text=True
+    )
+    if ran.stderr.startswith(("unshare:", "mount:")):
+        pytest.skip("needs a mount namespace")
+    assert (ran.returncode, "may only read" in ran.stderr) == (1, True), ran.stderr
