@@ -13,7 +13,7 @@ from .networks.overfeat import Overfeat, OverfeatRecipe
 from .networks.ramaf import Ramaf, RamafRecipe
 from .networks.stewart import Stewart, StewartRecipe
 from .networks.vgg import VggRecipe
-from .networks.weak import Oquab, Zhou
+from .networks.weak import Oquab, OquabRecipe, Zhou
 from .recipe import Recipe
 
 Changes = dict[str, Any]
@@ -93,7 +93,7 @@ MODELS = {
         _TUNED_RAMAF | {"relative_moves": False, "location_deviation": _RAMAF.location_deviation},
         _SMALL_RAMAF,
     ),
-    "oquab": Model(Oquab, VggRecipe(), _TUNED_VGG, _SMALL_HEAT),
+    "oquab": Model(Oquab, OquabRecipe(), _TUNED_VGG | {"soft_maximum": True}, _SMALL_HEAT),
     "zhou": Model(Zhou, VggRecipe(hidden=1024), _TUNED_VGG, _SMALL_HEAT),
     "overfeat": Model(Overfeat, OverfeatRecipe(), _TUNED_VGG, _SMALL_VGG),
     "stewart": Model(Stewart, StewartRecipe(), _TUNED_VGG, _SMALL_VGG | {"boxes_per_cell": 2}),

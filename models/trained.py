@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor
 
 from .hardware import Hardware, memory_errors_explained
@@ -74,7 +74,9 @@ class TrainedModel:
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        save_file({name: value.contiguous() for name, value in self.network.state_dict().items()}, folder / _WEIGHTS)
+        # safetensors' own writer makes a file that only its owner can read.
+        weights = save({name: value.contiguous() for name, value in self.network.state_dict().items()})
+        (folder / _WEIGHTS).write_bytes(weights)
         (folder / _CARD).write_text(json.dumps(asdict(self.card) | {"recipe": asdict(self.recipe)}, indent=1), "utf-8")
 
     def predict(

@@ -1,5 +1,6 @@
 """What the trainer asks of a network. Boxes and points are in view coordinates, from -1 to 1."""
 
+import math
 from dataclasses import dataclass
 
 import torch
@@ -45,6 +46,11 @@ def classification_loss(logits: Tensor, labels: Tensor) -> Tensor:
 def log_odds(pair: Tensor) -> Tensor:
     """The one logit whose sigmoid is the softmax of a negative and a positive unit, along dimension 1."""
     return pair[:, 1:].float() - pair[:, :1].float()
+
+
+def log_mean_odds(maps: Tensor) -> Tensor:
+    """A soft maximum of each map of logits."""
+    return maps.logsumexp((-2, -1)) - math.log(maps.shape[-2] * maps.shape[-1])
 
 
 def mean_where(values: Tensor, mask: Tensor) -> Tensor:

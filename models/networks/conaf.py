@@ -1,6 +1,5 @@
 """CONAF, the convolutional network with attention feedback (Pesce et al. 2019, section 3.1)."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,7 +8,7 @@ from torch.nn import functional as F
 
 from ..recipe import require
 from ..views import cell_centres, centres_and_sizes, is_box
-from .base import Losses, Network, Output, classification_loss, log_odds, mean_where, to_peak
+from .base import Losses, Network, Output, classification_loss, log_mean_odds, log_odds, mean_where, to_peak
 from .vgg import VggRecipe, pointwise_head, vgg13
 
 
@@ -46,7 +45,7 @@ class Conaf(Network):
         logits = log_odds(self.classifier(F.adaptive_max_pool2d(features, 1)).flatten(1))
         positions = self.localiser(features)[:, 0].float()
         if self.recipe.localiser_votes:
-            logits = logits + positions.flatten(1).logsumexp(1, keepdim=True) - 2 * math.log(positions.shape[-1])
+            logits = logits + log_mean_odds(positions)[:, None]
         return logits, positions
 
     def forward(self, views: Tensor) -> Output:

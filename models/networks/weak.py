@@ -1,16 +1,25 @@
 """The two comparison networks that localise from film labels alone."""
 
+from dataclasses import dataclass
+
 from torch import Tensor, nn
 
-from .base import Network, Output, log_odds, to_peak
+from .base import Network, Output, log_mean_odds, log_odds, to_peak
 from .vgg import VggRecipe, convolution, vgg13
+
+
+@dataclass(frozen=True, kw_only=True)
+class OquabRecipe(VggRecipe):
+    soft_maximum: bool = False
+    """A hard maximum teaches one cell of each film, so a short run may never hit on a lesion."""
 
 
 class Oquab(Network):
     """Adaptation layers give a score map for each class, whose maximum scores the film (Oquab et al. 2015)."""
 
-    def __init__(self, recipe: VggRecipe) -> None:
+    def __init__(self, recipe: OquabRecipe) -> None:
         super().__init__()
+        self.recipe = recipe
         self.features = vgg13(recipe)
         self.adaptation = nn.Sequential(
             *convolution(recipe.widths[-1], recipe.hidden, recipe), nn.Conv2d(recipe.hidden, 1, 1)
@@ -18,7 +27,8 @@ class Oquab(Network):
 
     def forward(self, views: Tensor) -> Output:
         scores = self.adaptation(self.features(views)).float()
-        return Output(scores.amax((2, 3)), heat=to_peak(scores[:, 0].sigmoid()))
+        logits = log_mean_odds(scores) if self.recipe.soft_maximum else scores.amax((2, 3))
+        return Output(logits, heat=to_peak(scores[:, 0].sigmoid()))
 
 
 class Zhou(Network):

@@ -8,7 +8,7 @@ from pytest import approx
 from torch import tensor
 
 from cxrflow.models.networks import conaf, detection, ramaf, stewart
-from cxrflow.models.networks.base import classification_loss, log_odds
+from cxrflow.models.networks.base import classification_loss, log_mean_odds, log_odds
 from cxrflow.models.networks.finegrained import second_order_pool
 from cxrflow.models.presets import MODELS
 from support.planted import tiny_recipe
@@ -24,6 +24,10 @@ def test_cross_entropy_leaves_out_ignored_labels():
 
 def test_two_output_units_are_a_softmax():
     assert log_odds(tensor([[log(1), log(3)]])).sigmoid().item() == approx(3 / 4)
+
+
+def test_the_soft_maximum_is_the_log_of_the_mean_odds():
+    assert log_mean_odds(tensor([[[1.0, 1], [1, 9]]]).log()).item() == approx(log(3))
 
 
 def test_the_gaussian_target_has_the_boxs_side_as_its_unit():

@@ -45,6 +45,7 @@ def test_it_trains_is_scored_and_gives_the_same_scores_once_saved_at_any_batch_s
     model.save(tmp_path)
     loaded, pixels = TrainedModel.load(tmp_path), test.batch(range(len(test)))["pixels"]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model.json", "weights.safetensors"]
+    assert len({path.stat().st_mode for path in tmp_path.iterdir()}) == 1
     assert loaded.card == model.card
     for count in (1, 11):
         np.testing.assert_allclose(loaded.predict(pixels[:count]).logits, predictions.logits[:count], atol=1e-4)
