@@ -12,6 +12,7 @@ import torch
 from torch import distributed
 
 from .errors import TrainingError
+from .networks.base import Network
 from .recipe import Recipe
 
 T = TypeVar("T")
@@ -42,6 +43,10 @@ class Hardware:
     @property
     def is_gpu(self) -> bool:
         return self.device.type == "cuda"
+
+    def placed(self, network: Network) -> Network:
+        """Channels last, in prediction too: it is faster, and another layout would round differently."""
+        return network.to(self.device, memory_format=torch.channels_last)  # pyright: ignore[reportCallIssue]
 
     def autocast(self) -> AbstractContextManager:
         return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)
@@ -86,7 +91,7 @@ def memory_errors_explained(recipe: Recipe) -> Iterator[None]:
 def compiler_errors_explained() -> Iterator[None]:
     try:
         yield
-    except torch._dynamo.exc.TorchDynamoException as error:
+    except torch._dynamo.exc.TorchDynamoException as error:  # pyright: ignore[reportAttributeAccessIssue]
         raise TrainingError(
             f"PyTorch could not compile the network: {str(error).strip().splitlines()[0]}\n"
             "It needs C and C++ compilers, and a GPU that Triton supports. --set compile=false trains without it."

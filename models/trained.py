@@ -44,7 +44,7 @@ class Card:
 class TrainedModel:
     def __init__(self, network: Network, recipe: Recipe, card: Card) -> None:
         self.recipe, self.card, self.hardware = recipe, card, Hardware.of(recipe)
-        self.network, self.viewer = network.to(self.hardware.device), Viewer(recipe).to(self.hardware.device)
+        self.network, self.viewer = self.hardware.placed(network), Viewer(recipe).to(self.hardware.device)
 
     @classmethod
     def untrained(

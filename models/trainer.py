@@ -79,7 +79,7 @@ class Trainer:
         if hardware.is_gpu:
             torch.cuda.set_device(hardware.device)
             torch.backends.cudnn.benchmark = True
-        self.network = network.to(hardware.device, memory_format=torch.channels_last)  # pyright: ignore[reportCallIssue]
+        self.network = hardware.placed(network)
         self.viewer = Viewer(recipe).to(hardware.device)
         self.batches = TrainingBatches(films, recipe, rank(), processes())
         self.epoch_steps = recipe.epoch_steps(len(films), processes())
