@@ -21,7 +21,9 @@ class View(NamedTuple):
         selected = ", ".join(f"{expression} AS {quoted(name)}" for name, expression, _ in self.columns)
         return "; ".join(
             [
-                f"CREATE VIEW {self.name} AS SELECT {selected} FROM {self.source}",
+                # Each comment copies the view's query, so a long one is kept in a macro.
+                f"CREATE MACRO {self.name}_rows() AS TABLE SELECT {selected} FROM {self.source}",
+                f"CREATE VIEW {self.name} AS FROM {self.name}_rows()",
                 f"COMMENT ON VIEW {self.name} IS {sql_text(self.comment)}",
                 *(
                     f"COMMENT ON COLUMN {self.name}.{quoted(name)} IS {sql_text(text)}"
