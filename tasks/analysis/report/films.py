@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from duckdb import DuckDBPyConnection
 from PIL.Image import Image
-from pyarrow import ArrowInvalid
 
 from ....models.shard_format import SIDE
 from ...progress import say
 from ...store.layout import Store
-from ...store.shards import read_film
+from ...store.shards import DamagedShard, read_film
 from ...training.pictures import film_picture
 from .rows import Row, rows
 
@@ -61,7 +60,7 @@ def example_films(store: Store, database: DuckDBPyConnection, scorer: "Scorer | 
     for film in rows(database, _FILMS, _SHOWN):
         try:
             pixels = read_film(store, film["shard"], film["shard_row"])
-        except (OSError, ArrowInvalid):
+        except (OSError, DamagedShard):
             # A store may be handed on without its shards.
             say(f"The report leaves a film out, as {film['shard']} is missing or damaged.")
         else:
