@@ -18,7 +18,7 @@ from .sniff import JPEG_MAGIC, PNG_MAGIC
 from .source import check_size
 
 # libpng's warnings quote the names of text chunks and profiles.
-logging.getLogger("imagecodecs").disabled = True
+logging.getLogger("imagecodecs").setLevel(logging.CRITICAL + 1)
 
 _PNG_CHANNELS = {0: 1, 2: 3, 3: 3, 4: 2, 6: 4}
 # EXIF orientation: whether the picture is mirrored, and then its quarter turns anticlockwise.

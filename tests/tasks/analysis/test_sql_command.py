@@ -123,4 +123,4 @@ def test_a_store_of_the_last_release_says_how_to_get_the_views(archive_copy):
         with pytest.raises(CxrflowError, match="cxrflow relabel"):
             run(archive_copy, *arguments)
     relabel(archive_copy.store)
-    assert "completed" in run(archive_copy, "last_nights").stdout
+    assert "completed" in run(archive_copy, "last_nights", "--json").stdout

@@ -79,6 +79,7 @@ def test_damaged_files(kind, caplog, capfd):
     "value", [b"ISO_IR 192", b"MONOCHROME2", b"1.2.840.10008.5.1.4.1.1.1", b"19600521", b"16.6667"]
 )
 def test_a_name_in_a_value_of_strict_form_is_not_quoted(value, caplog, recwarn):
+    logging.getLogger("pydicom").disabled = False  # As any later logging.config.dictConfig leaves it.
     caplog.set_level(logging.DEBUG)
     whole = sample(uid.ExplicitVRLittleEndian)
     assert value in whole
