@@ -12,7 +12,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..store.layout import OFFLINE
+from ..store.layout import OFFLINE, sql_name
 
 _PRINTABLE_RUN = re.compile(rb"[ -~]{9,4096}")
 _PSEUDONYM = re.compile("[0-9a-f]{32}")
@@ -80,8 +80,8 @@ def texts_of_exams(database: duckdb.DuckDBPyConnection, exam_ids: Iterable[str])
     wanted = " ".join(exam_ids)
     for (schema, table), columns in tables.items():
         rows = database.execute(
-            f"SELECT exam_id, {', '.join(f'{_quoted(column)}::VARCHAR' for column in columns)} "
-            f"FROM {_quoted(schema)}.{_quoted(table)} WHERE exam_id IN (SELECT unnest(string_split(?, ' ')))",
+            f"SELECT exam_id, {', '.join(f'{sql_name(column)}::VARCHAR' for column in columns)} "
+            f"FROM {sql_name(schema)}.{sql_name(table)} WHERE exam_id IN (SELECT unnest(string_split(?, ' ')))",
             [wanted],
         ).fetchall()
         for number, column in enumerate(columns, 1):
@@ -96,9 +96,9 @@ def duckdb_texts(database: duckdb.DuckDBPyConnection) -> Iterator[Text]:
         if not is_text:
             continue
         rows = database.execute(
-            f"SELECT {_quoted(column)}::VARCHAR AS value, {'min(exam_id)' if has_exam else 'NULL'} "
-            f"FROM {_quoted(schema)}.{_quoted(table)} "
-            f"WHERE NOT regexp_full_match({_quoted(column)}::VARCHAR, '{_PSEUDONYM.pattern}') GROUP BY 1"
+            f"SELECT {sql_name(column)}::VARCHAR AS value, {'min(exam_id)' if has_exam else 'NULL'} "
+            f"FROM {sql_name(schema)}.{sql_name(table)} "
+            f"WHERE NOT regexp_full_match({sql_name(column)}::VARCHAR, '{_PSEUDONYM.pattern}') GROUP BY 1"
         )
         while batch := rows.fetchmany(_ROWS_PER_FETCH):
             yield from (Text(value, f"{table}.{column}", exam_id) for value, exam_id in batch)
@@ -107,7 +107,7 @@ def duckdb_texts(database: duckdb.DuckDBPyConnection) -> Iterator[Text]:
 def _sqlite_texts(path: Path) -> Iterator[Text]:
     with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
         for (table,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
-            for row in database.execute(f"SELECT * FROM {_quoted(table)}"):
+            for row in database.execute(f"SELECT * FROM {sql_name(table)}"):
                 yield from (Text(value, table) for value in row if isinstance(value, str))
 
 
@@ -125,7 +125,3 @@ def _parquet_texts(path: Path) -> Iterator[Text]:
 
 def _may_be_text(data_type: pa.DataType) -> bool:
     return "string" in str(data_type) or "binary" in str(data_type)
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

@@ -22,6 +22,11 @@ def sql_text(value: object) -> str:
     return "'" + str(value).replace("'", "''") + "'"
 
 
+def sql_name(name: str) -> str:
+    """A quoted name of a table or a column."""
+    return '"' + name.replace('"', '""') + '"'
+
+
 def has_table(database: duckdb.DuckDBPyConnection, name: str) -> bool:
     """A store of an earlier format lacks today's tables and views until it is published again."""
     return (name,) in database.sql("SHOW TABLES").fetchall()
