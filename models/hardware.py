@@ -1,5 +1,7 @@
 """The device, its precision, and the processes that `torchrun` started."""
 
+import gc
+import importlib
 import os
 import re
 from collections.abc import Iterator
@@ -100,14 +102,20 @@ def compiler_errors_explained() -> Iterator[None]:
 
 @contextmanager
 def process_group() -> Iterator[None]:
-    """Joins the other processes of a `torchrun`, if there are any."""
+    """Joins the other processes of a `torchrun`, if there are any.
+
+    Nothing may refer to the group afterwards: its threads would run on, and can abort the process as Python exits.
+    """
     if int(os.environ.get("WORLD_SIZE", 1)) == 1 or distributed.is_initialized():
         yield
         return
+    # DDP imports this later, when its default arguments would keep hold of the group.
+    importlib.import_module("torch.distributed.nn.functional")
     distributed.init_process_group("cpu:gloo,cuda:nccl" if torch.cuda.is_available() else "gloo", timeout=_PATIENCE)
     try:
         yield
     finally:
+        gc.collect()
         distributed.destroy_process_group()
 
 

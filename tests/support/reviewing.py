@@ -10,14 +10,14 @@ from cxrflow.cli.main import cxrflow
 from cxrflow.tasks.store.layout import Store
 
 
-def copied(site, key, folder, monkeypatch):
+def copied(site, key, folder, monkeypatch, name="store"):
     """With a copy of the key and the private folder, and an empty export."""
     shutil.copytree(key.parent, folder / "keys")
     monkeypatch.setenv("CXRFLOW_KEY_FILE", str(folder / "keys" / key.name))
     own = copy(site)
     own.folder, own.export = folder, folder / "export"
     own.export.mkdir()
-    own.store = Store(shutil.copytree(site.store.root, folder / "store", symlinks=True))
+    own.store = Store(shutil.copytree(site.store.root, folder / name, symlinks=True))
     return own
 
 

@@ -1,13 +1,10 @@
-import shutil
-from copy import copy
-
 import numpy as np
 import pytest
 
 from cxrflow.tasks.demo.phantom import draw_phantom
-from cxrflow.tasks.store.layout import Store
 from cxrflow.tasks.training.train import train_model
 from support.planted import tiny_changes
+from support.reviewing import copied
 from support.site import CLEAR, EFFUSION, NODULE, Site, report
 
 EXAMS = 60
@@ -53,9 +50,4 @@ def trained_site(tmp_path_factory, fixed_key):
 @pytest.fixture
 def hospital(trained_site, fixed_key, tmp_path, monkeypatch):
     """A copy of it, in a folder whose name needs quoting, with an empty export."""
-    shutil.copytree(fixed_key.parent, tmp_path / "keys")
-    monkeypatch.setenv("CXRFLOW_KEY_FILE", str(tmp_path / "keys/key"))
-    site = copy(trained_site)
-    site.store = Store(shutil.copytree(site.store.root, tmp_path / "St Ann's 100%", symlinks=True))
-    site.export = tmp_path / "export"
-    return site
+    return copied(trained_site, fixed_key, tmp_path, monkeypatch, name="St Ann's 100%")

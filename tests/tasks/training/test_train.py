@@ -168,12 +168,25 @@ def test_without_its_weights_the_fine_grained_net_stops_and_says_how_to_get_them
         train(hospital, "finegrained", {"pretrained": True, "backbones": ["resnet18.a1_in1k"]})
 
 
-def test_two_processes_under_torchrun_make_one_run(hospital):
+# A thread of Gloo's that outlives Python aborts its process, but only now and then.
+FAIL_IF_GLOO_STILL_RUNS = """
+import atexit, os, pathlib
+
+@atexit.register
+def check():
+    if any("gloo" in name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/comm")):
+        os._exit(99)
+"""
+
+
+def test_two_processes_under_torchrun_make_one_run(hospital, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(FAIL_IF_GLOO_STILL_RUNS)
+    environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "PYTHONPATH": str(tmp_path)}
     changes = [f"--set={name}={json.dumps(value)}" for name, value in tiny_changes("ramaf").items()]
     ran = subprocess.run(
         [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1", "--nproc-per-node=2",
          "-m", "cxrflow.cli", "train", "ramaf", "--store", hospital.store.root, "--preset=small", "--json", *changes],
-        capture_output=True, text=True, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"}, timeout=900,
+        capture_output=True, text=True, env=environment, timeout=900,
     )  # fmt: skip
     assert ran.returncode == 0, ran.stderr
     result = json.loads(ran.stdout)
