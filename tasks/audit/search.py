@@ -9,6 +9,7 @@ from ..errors import CxrflowError, Unusable, without_identifiers
 from ..ingest.request import check_exports
 from ..pacs.inbox import Inbox
 from ..progress import progress
+from ..store.handouts import refuse_inside
 from ..store.layout import Store
 from ..store.workspace import Workspace, open_workspace
 from .contents import Text, duckdb_texts, raw_texts, texts_of
@@ -33,8 +34,8 @@ def audit_store(
 ) -> AuditResult:
     """The inbox counts as an export. `also` names further places to search, such as logs."""
     check_exports(exports)
-    if report and report.resolve().is_relative_to(store.root.resolve()):
-        raise CxrflowError("The report shows any film that leaks, so it must lie outside the store.")
+    if report:
+        refuse_inside(store, report)
     with without_identifiers(), open_workspace(store) as workspace:
         evidence = Evidence(workspace, Language(workspace.settings))
         waiting = Inbox(workspace.private.folder).files()

@@ -1,8 +1,7 @@
 """Sorts an export's new and changed files by kind."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import Unusable
@@ -11,6 +10,7 @@ from ..progress import progress
 from ..reasons import Outcome, Reason
 from ..store.workspace import Workspace
 from .ledger import Entry, Ledger
+from .pool import batched
 from .reading import refusal_for
 from .sources import Kind, Source, kind_of, members_of, source_at, walk
 from .stamps import rendering_of
@@ -22,7 +22,7 @@ class Discovery:
     def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
         self._workspace = workspace
         self._ledger = ledger
-        self._inbox = f"{Inbox(workspace.private.folder).folder}/"
+        self._inbox = Inbox(workspace.private.folder).folder
         self._seen: set[str] = set()
         self.pending: dict[Kind, list[Entry]] = defaultdict(list)
         self.documents_by_folder: dict[str, list[Source]] = defaultdict(list)
@@ -30,7 +30,7 @@ class Discovery:
 
     def search(self, exports: Iterable[Path], skip: Iterable[Path]) -> None:
         with progress("Finding files", walk(exports, skip), unit="files") as sources:
-            self._sort_all(iter(sources))
+            self._sort_all(sources)
 
     def add_stale_films(self) -> int:
         """Queue the sources, in or outside tonight's exports, of films rendered under other settings. Count them."""
@@ -43,8 +43,8 @@ class Discovery:
         self._sort_all((source_at(path) for path in paths if Path(path).is_file()), only=set(stale))
         return len(stale)
 
-    def _sort_all(self, sources: Iterator[Source], only: set[str] | None = None) -> None:
-        while batch := list(islice(sources, _FILES_PER_LOOKUP)):
+    def _sort_all(self, sources: Iterable[Source], only: set[str] | None = None) -> None:
+        for batch in batched(sources, _FILES_PER_LOOKUP):
             for entry in self._ledger.entries(batch):
                 if only is None or entry.source_id in only or entry.kind is Kind.ARCHIVE:
                     self._sort(entry, only)
@@ -57,7 +57,7 @@ class Discovery:
             # Whether a picture has changed also depends on the tables, which are yet to be read.
             if entry.kind is not Kind.PICTURE and self._ledger.is_unchanged(entry):
                 # What is only kept in the inbox is no part of tonight's input, and must not make it mostly unreadable.
-                if not entry.source.path.startswith(self._inbox):
+                if not entry.source.lies_in(self._inbox):
                     self._ledger.skip(entry)
             elif (kind := kind_of(entry.source)) is Kind.ARCHIVE:
                 entry.kind = kind

@@ -154,10 +154,10 @@ class Ingest:
         settings, cluster = self.workspace.settings, current_cluster()
         seconds = settings.ingest.seconds_per_film
         # The inbox lies beside the key, which is no place for a share.
-        private = f"{self.workspace.private.folder.resolve()}/"
+        private = self.workspace.private.folder.resolve()
 
         def is_shared(entry: Entry) -> bool:
-            return bool(cluster) and (settings.cluster.inbox_is_shared or not entry.source.path.startswith(private))
+            return bool(cluster) and (settings.cluster.inbox_is_shared or not entry.source.lies_in(private))
 
         for shared, group in groupby(entries, is_shared):
             group = list(group)

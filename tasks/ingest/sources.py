@@ -55,6 +55,10 @@ class Source:
     def full_path(self) -> PurePath:
         return PurePath(self.path, *(member.replace("\\", "/").lstrip("/") for member in self.members))
 
+    def lies_in(self, folder: Path) -> bool:
+        """`folder` has its links resolved."""
+        return self.path.startswith(f"{folder}/")
+
     def content(self) -> Path | bytes:
         if not self.members:
             return Path(self.path)
