@@ -122,7 +122,7 @@ def calibration(store: Store) -> None:
             raw = metrics.sigmoid((np.log(scores / (1 - scores)) - shift) / scale)
             print(f"{scorer.name}, {len(truth)} {split} films, {truth.mean():.3f} with a lesion")
             for name, own in (("raw", raw), ("calibrated", scores)):
-                figures = {"mean": own.mean()} | metrics.calibration(truth, own)
+                figures = {"mean": own.mean()} | metrics.calibration(metrics.calibration_sums(truth, own))
                 print(f"  {name:<11}" + "  ".join(f"{key} {value:.3f}" for key, value in figures.items()))
 
 

@@ -74,7 +74,8 @@ def predict(
             "or name the store that has one with --store or --from-store."
         )
     if pictures:
-        refuse_inside(Store(store), pictures)
+        for used in (Store(store), registry):
+            refuse_inside(used, pictures)
         _make_folder(pictures)
     if paths:
         summary = _predict_files(registry, scorers, paths, pictures, as_json)

@@ -40,14 +40,16 @@ def predict(
     """`exact` computes in float32, so that a film's score does not depend on the hardware's precision."""
     network.eval()
     viewer.eval()
-    logits, glimpses, heats = [], [], []
+    # A bytearray grows in place, where joining a list of arrays would hold an archive's logits twice.
+    logits, shape, glimpses, heats = bytearray(), (0, 0), [], []
     boxes: dict[float, list[np.ndarray]] = {}
     for pixels in batches:
         with torch.no_grad():
             views, frames = viewer(pixels.to(hardware.device, non_blocking=True))
             with hardware.full_precision() if exact else hardware.autocast():
                 output: Output = network(views)
-        logits.append(_array(output.logits))
+        logits += _array(output.logits).tobytes()
+        shape = (-1, output.logits.shape[1])
         if output.glimpses is not None:
             glimpses.append(_array(boxes_to_shard(output.glimpses, frames)))
         if output.heat is not None and (box_thresholds or keep_heat):
@@ -65,7 +67,7 @@ def predict(
             for threshold in box_thresholds:
                 boxes.setdefault(threshold, []).extend(merged_boxes(film, threshold) for film in found)
     return Predictions(
-        logits=np.concatenate(logits) if logits else np.zeros((0, 0), np.float32),
+        logits=np.frombuffer(logits, np.float32).reshape(shape),
         boxes=boxes,
         glimpses=np.concatenate(glimpses) if glimpses else None,
         heat=np.concatenate(heats) if heats else None,

@@ -1,4 +1,7 @@
-"""Scores for film labels. A score that the films cannot define is left out, never guessed."""
+"""Scores for film labels. A score that the films cannot define is left out, never guessed.
+
+An archive's scores for 457 labels fill most of a gigabyte, so nothing here copies more than a label's at a time.
+"""
 
 from typing import Any
 
@@ -7,8 +10,9 @@ import numpy as np
 Metrics = dict[str, float]
 Row = dict[str, Any]
 
-_BOOTSTRAPS = 1000
+_BOOTSTRAPS, _DRAWS_AT_ONCE = 1000, 50
 _CALIBRATION_BINS = 10
+_LOGIT_STEP = 1 / 256
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -20,33 +24,65 @@ def has_both_classes(truth: np.ndarray, least: int = 1) -> np.ndarray:
 
 
 def auc(truth: np.ndarray, scores: np.ndarray) -> float:
-    return _ranked_auc(truth, np.unique(scores, return_inverse=True)[1])
+    positives, negatives = scores[truth == 1], np.sort(scores[truth == 0])
+    pairs = len(positives) * len(negatives)
+    return float(_doubled_ranks(positives, negatives).sum() / (2 * pairs)) if pairs else np.nan
 
 
-def _ranked_auc(truth: np.ndarray, ranks: np.ndarray, weights: np.ndarray | int = 1) -> float:
-    positives, negatives = (np.bincount(ranks, (truth == value) * weights) for value in (1, 0))
-    pairs = positives.sum() * negatives.sum()
-    return float(positives @ (negatives.cumsum() - negatives / 2) / pairs) if pairs else np.nan
+def _doubled_ranks(scores: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """Two for each of the sorted `among` that a score beats, and one for each that it equals."""
+    return among.searchsorted(scores, "left") + among.searchsorted(scores, "right")
+
+
+def roc(truth: np.ndarray, scores: np.ndarray, rates: np.ndarray) -> np.ndarray:
+    """The best sensitivity that a threshold gives within each false positive rate."""
+    positives, negatives = np.sort(scores[truth == 1]), np.sort(scores[truth == 0])
+    alarms = np.floor(rates * len(negatives) + 1e-9).astype(int)
+    thresholds = np.append(negatives[::-1], -np.inf)[alarms]
+    return 1 - positives.searchsorted(thresholds, "right") / len(positives)
 
 
 def auc_interval(truth: np.ndarray, scores: np.ndarray, patients: np.ndarray, draws: int = _BOOTSTRAPS) -> Metrics:
     """The 95% bootstrap interval of the mean AUC over columns. Patients are drawn, as their films are alike."""
     rng, patient = np.random.default_rng(0), np.unique(patients, return_inverse=True)[1]
-    ranks = [np.unique(column, return_inverse=True)[1] for column in scores.T]
-    columns, count, means = np.ascontiguousarray(truth.T), patient.max() + 1, []
-    for _ in range(draws):
-        weights = np.bincount(rng.integers(count, size=count), minlength=count)[patient]
-        areas = np.array([_ranked_auc(*pair, weights) for pair in zip(columns, ranks, strict=True)])
-        if not np.isnan(areas).all():
-            means.append(np.nanmean(areas))
-    low, high = np.percentile(means, [2.5, 97.5])
+    count, labels, areas = patient.max() + 1, np.flatnonzero(has_both_classes(truth)), []
+    for done in range(0, draws, _DRAWS_AT_ONCE):
+        drawn = np.empty((count, min(draws - done, _DRAWS_AT_ONCE)), np.float32)
+        for draw in drawn.T:
+            draw[:] = np.bincount(rng.integers(count, size=count), minlength=count)
+        areas.append([_drawn_aucs(truth[:, label].copy(), scores[:, label].copy(), patient, drawn) for label in labels])
+    areas = np.hstack(areas)
+    low, high = np.percentile(np.nanmean(areas[:, ~np.isnan(areas).all(0)], 0), [2.5, 97.5])
     return {"auc_low": float(low), "auc_high": float(high)}
 
 
+def _drawn_aucs(truth: np.ndarray, scores: np.ndarray, patient: np.ndarray, drawn: np.ndarray) -> np.ndarray:
+    """`drawn` says how often each draw has each patient. Negatives that lie between two positives count as tied."""
+    from scipy.sparse import coo_array
+
+    steps = np.unique(scores[truth == 1])
+    ranks, shape = _doubled_ranks(scores, steps), (2 * len(steps) + 1, len(drawn))
+    positives, negatives = (
+        (coo_array((np.ones(own.sum(), np.float32), (ranks[own], patient[own])), shape) @ drawn).astype(np.float64)
+        for own in (truth == 1, truth == 0)
+    )
+    with np.errstate(invalid="ignore"):
+        return (positives * (negatives.cumsum(0) - negatives / 2)).sum(0) / (positives.sum(0) * negatives.sum(0))
+
+
+def outcomes(truth: np.ndarray, called: np.ndarray) -> np.ndarray:
+    """The numbers of positives, negatives, hits and false alarms."""
+    positive, negative = truth == 1, truth == 0
+    return np.array([np.count_nonzero(own) for own in (positive, negative, called & positive, called & negative)])
+
+
 def classification(truth: np.ndarray, called: np.ndarray) -> Metrics:
+    return outcome_rates(outcomes(truth, called))
+
+
+def outcome_rates(counts: np.ndarray) -> Metrics:
     """The columns of the first paper's table 2. Its "average accuracy" is the mean over the two classes."""
-    positives, negatives = int((truth == 1).sum()), int((truth == 0).sum())
-    hits, alarms = int((called & (truth == 1)).sum()), int((called & (truth == 0)).sum())
+    positives, negatives, hits, alarms = counts.tolist()
     ratios = {
         "accuracy": (hits + negatives - alarms, positives + negatives),
         "average_accuracy": (hits * negatives + (negatives - alarms) * positives, 2 * positives * negatives),
@@ -68,47 +104,51 @@ def best_threshold(truth: np.ndarray, scores: np.ndarray) -> float:
 
 def selection_scores(truth: np.ndarray, logits: np.ndarray, scored: np.ndarray) -> Metrics:
     """The mean AUC and best F1 over the `scored` labels, by which epochs and champions are chosen."""
-    pairs = list(zip(truth.T[scored], logits.T[scored].astype(np.float64), strict=True))
-    if not pairs:
-        return {}
-    return {
-        "auc": float(np.mean([auc(*pair) for pair in pairs])),
-        "f1": float(
-            np.mean([classification(own, scores > best_threshold(own, scores))["f1"] for own, scores in pairs])
-        ),
-    }
+    rows = []
+    for label in np.flatnonzero(scored):
+        own, scores = truth[:, label].copy(), logits[:, label].astype(np.float64)
+        rows.append((auc(own, scores), classification(own, scores > best_threshold(own, scores))["f1"]))
+    return dict(zip(("auc", "f1"), np.mean(rows, 0).tolist(), strict=True)) if rows else {}
 
 
 def fit_calibration(truth: np.ndarray, logits: np.ndarray) -> tuple[float, float]:
     """Platt's scale and shift, as balanced batches overstate how common lesions are. It keeps the films' order."""
     from scipy.optimize import minimize
 
-    logits, truth = logits[truth >= 0].astype(np.float64), truth[truth >= 0]
-    positives, negatives = truth.sum(), len(truth) - truth.sum()
-    targets = np.where(truth, (positives + 1) / (positives + 2), 1 / (negatives + 2))
+    # Rounding leaves a few thousand distinct logits, however many films and labels there are.
+    (high, positives), (low, negatives) = (
+        np.unique(np.rint(logits[truth == value] / _LOGIT_STEP), return_counts=True) for value in (1, 0)
+    )
+    values, counts = np.concatenate([high, low], dtype=np.float64) * _LOGIT_STEP, np.concatenate([positives, negatives])
+    targets = np.repeat([1 - 1 / (positives.sum() + 2), 1 / (negatives.sum() + 2)], [len(high), len(low)])
+    shares = counts / counts.sum()
 
     def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
-        fitted = line[0] * logits + line[1]
-        errors = sigmoid(fitted) - targets
-        return np.mean(np.logaddexp(0, fitted) - targets * fitted), np.array([errors @ logits, errors.sum()]) / len(
-            errors
-        )
+        fitted = line[0] * values + line[1]
+        errors = shares * (sigmoid(fitted) - targets)
+        return shares @ (np.logaddexp(0, fitted) - targets * fitted), np.array([errors @ values, errors.sum()])
 
     scale, shift = minimize(loss, [1.0, 0.0], jac=True, bounds=[(0.05, 5), (None, None)]).x
     return float(scale), float(shift)
 
 
-def reliability(truth: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
-    """A row for each bin that has films: their mean probability, their share of positives, and their number."""
+def calibration_sums(truth: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+    """For each bin of probability: the sums of probabilities, positives, films and squared errors. Labels' add up."""
     probabilities, truth = probabilities[truth >= 0], truth[truth >= 0]
     bins = np.minimum((probabilities * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
-    stated, observed, films = (np.bincount(bins, weights)[np.unique(bins)] for weights in (probabilities, truth, None))
+    weights = (probabilities, truth, None, (probabilities - truth) ** 2)
+    return np.stack([np.bincount(bins, own, _CALIBRATION_BINS) for own in weights])
+
+
+def reliability(sums: np.ndarray) -> np.ndarray:
+    """A row for each bin that has films: their mean probability, their share of positives, and their number."""
+    stated, observed, films, _ = sums[:, sums[2] > 0]
     return np.stack([stated / films, observed / films, films], 1)
 
 
-def calibration(truth: np.ndarray, probabilities: np.ndarray) -> Metrics:
-    stated, observed, films = reliability(truth, probabilities).T
+def calibration(sums: np.ndarray) -> Metrics:
+    stated, observed, films, squared_errors = sums
     return {
-        "calibration_error": float(np.average(abs(stated - observed), weights=films)),
-        "brier": float(np.mean((probabilities - truth)[truth >= 0] ** 2)),
+        "calibration_error": float(abs(stated - observed).sum() / films.sum()),
+        "brier": float(squared_errors.sum() / films.sum()),
     }

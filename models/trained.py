@@ -14,17 +14,20 @@ from .hardware import Hardware, memory_errors_explained
 from .inference import Predictions, pixel_batches, predict
 from .loader import ShardDataset
 from .localisation import BOX_THRESHOLDS, box_scores
-from .manifest import Films
+from .manifest import IGNORED, Films
 from .metrics import best_threshold, fit_calibration, sigmoid
 from .networks.base import Network
 from .networks.finegrained import Finegrained
 from .presets import MODELS
 from .recipe import Recipe
+from .shard_format import SIDE
 from .sufficiency import scored_labels
 from .views import Viewer
 
 _CARD, _WEIGHTS = "model.json", "weights.safetensors"
 _DEFAULT_THRESHOLD, _DEFAULT_BOX_THRESHOLD = 0.5, 0.4
+_CPU_BATCH_PIXELS = 4 * SIDE * SIDE
+"""A model from a GPU is applied on CPUs too, where a full-size VGG takes over 100 MB for each film of a batch."""
 
 
 @dataclass
@@ -84,6 +87,8 @@ class TrainedModel:
     ) -> Predictions:
         """`films` may be bytes of shape (films, 448, 448)."""
         size = self.recipe.batch_size
+        if not self.hardware.is_gpu:
+            size = min(size, _CPU_BATCH_PIXELS // self.recipe.side**2)
         batches: Iterable[Tensor] = (
             pixel_batches(films, size, self.hardware) if isinstance(films, ShardDataset) else films.split(size)
         )
@@ -93,9 +98,9 @@ class TrainedModel:
                 self.network, self.viewer, batches, self.hardware, box_thresholds=thresholds, keep_heat=keep_heat
             )
 
-    def probabilities(self, predictions: Predictions) -> np.ndarray:
+    def probabilities(self, logits: np.ndarray) -> np.ndarray:
         scale, shift = self.card.calibration
-        return sigmoid(scale * predictions.logits.astype(np.float64) + shift)
+        return sigmoid(scale * logits.astype(np.float64) + shift)
 
     def scored(self, truth: np.ndarray) -> np.ndarray:
         return scored_labels(truth, np.array(self.card.training_counts), self.recipe.min_label_films)
@@ -105,10 +110,9 @@ class TrainedModel:
         card, films = self.card, validation.films
         predictions, truth = self.predict(validation, box_thresholds=BOX_THRESHOLDS), films.labels()
         if (scored := self.scored(truth)).any():
-            card.calibration = fit_calibration(truth[:, scored], predictions.logits[:, scored])
-        probabilities = self.probabilities(predictions)
+            card.calibration = fit_calibration(np.where(scored, truth, IGNORED), predictions.logits)
         for label in np.flatnonzero(scored):
-            card.thresholds[label] = best_threshold(truth[:, label], probabilities[:, label])
+            card.thresholds[label] = best_threshold(truth[:, label], self.probabilities(predictions.logits[:, label]))
         if predictions.boxes and films.box_counts.any():
             true = [films.boxes(film) for film in range(len(films))]
             scores = {threshold: box_scores(found, true) for threshold, found in predictions.boxes.items()}

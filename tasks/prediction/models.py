@@ -59,7 +59,6 @@ class Scorer:
     def phrases(self) -> dict[str, str]:
         return phrases(self.model.card.labels)
 
-    @cached_property
     def learned_films(self) -> frozenset[str]:
         with connected(self.registry) as client:
             return learned_films(client, self.run_id, self.model.card.task)
@@ -68,7 +67,7 @@ class Scorer:
         """`pixels` are bytes of shape (films, 448, 448)."""
         with model_errors():
             seen = self.model.predict(torch.tensor(pixels), keep_heat=keep_heat)
-        probabilities = self.model.probabilities(seen)
+        probabilities = self.model.probabilities(seen.logits)
         called = probabilities > self.model.card.thresholds
         if not self.finds_lesions:
             return [Opinion(labels=_likeliest_first(*film)) for film in zip(probabilities, called, strict=True)]

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -99,6 +100,11 @@ class _Pass:
             )
         return Scoring(self._scorer.name, self._scorer.version, scored, waiting)
 
+    @cached_property
+    def _learned_films(self) -> frozenset[str]:
+        """Kept for this pass only: an archive's take 60 MB for each model."""
+        return self._scorer.learned_films()
+
     def _count_waiting(self, state: State) -> int:
         return state.value(f"SELECT count(*) {_WAITING}", *self._wanted)
 
@@ -125,7 +131,7 @@ class _Pass:
     def _row(self, film: Film, opinion: Opinion) -> dict[str, Any]:
         scorer = self._scorer
         row = film | {"model": scorer.name, "run_id": scorer.run_id}
-        row["trained_on"] = film["image_id"] in scorer.learned_films
+        row["trained_on"] = film["image_id"] in self._learned_films
         if scorer.finds_lesions:
             boxes = None if opinion.boxes is None else opinion.boxes.tolist()
             return row | {"score": opinion.score, "lesion": opinion.lesion, "boxes": boxes}

@@ -9,14 +9,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...models.manifest import Films
+from ..atomic import replacing
 from ..errors import CxrflowError
 from ..progress import say
 from ..store.layout import Store
-from .snapshots import erase_from_snapshot, erased_films, snapshot_names, snapshot_path
+from .snapshots import begin_erasure, erase_from_snapshot, erased_films, snapshot_names, snapshot_path
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -36,6 +38,7 @@ class TrainingErasure:
 
 
 def erase_from_training(store: Store, *, image_ids: set[str], patient_ids: set[str]) -> TrainingErasure:
+    begin_erasure(store)
     names = snapshot_names(store)
     result = TrainingErasure(sum(erase_from_snapshot(store, name, image_ids, patient_ids) for name in names))
     if not any(erased_films(store, name) for name in names):
@@ -101,18 +104,30 @@ def _sweep_run(client: "MlflowClient", run: "Run", kept: set[str], result: Train
     for name in sorted(present & {SNAPSHOT, PREDICTIONS}):
         with tempfile.TemporaryDirectory() as scratch:
             path = artifacts.download_artifacts(name, scratch)
-            table = pq.read_table(path)
-            stays = [image_id in kept for image_id in table["image_id"].to_pylist()]
-            if all(stays):
+            held = pq.read_table(path, columns=["image_id"])["image_id"].to_pylist()
+            stays = np.array([image_id in kept for image_id in held], bool)
+            if stays.all():
                 continue
-            gone = table.filter(pa.array([not stay for stay in stays]))
-            if name == SNAPSHOT and films_learned_from(gone, run.data.params["task"]):
+            if name == SNAPSHOT and films_learned_from(pq.read_table(path).filter(~stays), run.data.params["task"]):
                 for version in client.search_model_versions(f"run_id = '{run.info.run_id}'"):
                     client.set_model_version_tag(version.name, version.version, _TAINT_TAG, "true")
                     result.models.append(f"models:/{version.name}/{version.version}")
-            pq.write_table(table.filter(pa.array(stays)), path, compression="zstd")
+            _keep_rows(Path(path), stays)
             artifacts.log_artifact(path)
             result.artifacts += 1
+
+
+def _keep_rows(path: Path, stays: np.ndarray) -> None:
+    """A row group at a time: an archive's scores for 457 labels would not fit in memory twice."""
+    with (
+        replacing(path) as partial,
+        pq.ParquetFile(path) as file,
+        pq.ParquetWriter(partial, file.schema_arrow, compression="zstd", use_dictionary=False) as writer,
+    ):
+        for group in range(file.num_row_groups):
+            rows = file.read_row_group(group)
+            writer.write_table(rows.filter(stays[: len(rows)]))
+            stays = stays[len(rows) :]
 
 
 def films_learned_from(snapshot: pa.Table, task: str) -> frozenset[str]:

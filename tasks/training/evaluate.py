@@ -32,8 +32,9 @@ def evaluate_model(
     if checked and snapshot:
         raise CxrflowError("--checked uses today's corrections, so it takes no --snapshot.")
     registry = registry or store
-    snapshot = snapshot or take_snapshot(store, load_settings(store).train.uncertain)
+    store.read().close()
     version = named_version(registry, reference, task)
+    snapshot = snapshot or take_snapshot(store, load_settings(store).train.uncertain)
     name = version.name
     with model_errors():
         with connected(registry) as client:

@@ -25,7 +25,7 @@ class Predictor:
             return self.predict(np.zeros((1, SIDE, SIDE), np.uint8)).iloc[:0]
         card = self.model.card
         predictions = self.model.predict(torch.tensor(np.ascontiguousarray(model_input)))
-        probabilities = self.model.probabilities(predictions)
+        probabilities = self.model.probabilities(predictions.logits)
         called = probabilities > card.thresholds
         if card.task not in LESION_TASKS:
             labels = [[name for name, has in zip(card.labels, film, strict=True) if has] for film in called]

@@ -15,7 +15,7 @@ from mlflow.models import ModelSignature
 from mlflow.types import Schema, TensorSpec
 
 from ...models.loader import ShardDataset
-from ...models.manifest import Films
+from ...models.manifest import SCHEMA, Films
 from ...models.metrics import selection_scores
 from ...models.presets import MODELS
 from ...models.shard_format import SIDE
@@ -101,7 +101,7 @@ def named_version(registry: Store, reference: str, task: str | None = None) -> M
 
 def learned_films(client: MlflowClient, run_id: str, task: str) -> frozenset[str]:
     with tempfile.TemporaryDirectory() as scratch:
-        snapshot = pq.read_table(client.download_artifacts(run_id, SNAPSHOT, scratch))
+        snapshot = pq.read_table(client.download_artifacts(run_id, SNAPSHOT, scratch), columns=SCHEMA.names)
     return films_learned_from(snapshot, task)
 
 

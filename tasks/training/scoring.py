@@ -13,8 +13,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from mlflow import MlflowClient
 
-from ...models.evaluation import Evaluation, evaluate
+from ...models.evaluation import evaluate
 from ...models.loader import ShardDataset
+from ...models.manifest import Films
 from ...models.metrics import Metrics, Row
 from ...models.names import LESION_TASKS
 from ...models.trained import TrainedModel
@@ -24,6 +25,7 @@ from .tracking import log_metrics
 
 _PICTURES = {"boxed": 6, "missed": 2, "highest": 2}
 _CAPTION_LABELS = 4
+_FILMS_PER_WRITE = 20_000
 
 
 def score_and_log(
@@ -32,7 +34,8 @@ def score_and_log(
     films = dataset.films
     if not len(films):
         return {f"{prefix}_films": 0}
-    evaluation = evaluate(model, films, model.predict(dataset))
+    predictions = model.predict(dataset)
+    evaluation = evaluate(model, films, predictions)
     tables = {name: rows for name, rows in evaluation.tables.items() if rows}
     metrics = {f"{prefix}_{name}": value for name, value in evaluation.metrics.items()}
     by_group = {
@@ -46,9 +49,8 @@ def score_and_log(
         for name, rows in (tables | {"summary": [evaluation.metrics]}).items():
             _write_table(folder / "tables" / f"{name}.csv", rows)
         draw_charts(tables, folder / "charts")
-        _draw_films(model, dataset, evaluation, folder / FILM_PICTURES)
-        scores = dict(zip(model.card.labels, evaluation.probabilities.T.astype(np.float32), strict=True))
-        pq.write_table(pa.table({"image_id": films.table["image_id"], **scores}), folder / PREDICTIONS)
+        _draw_films(model, dataset, predictions.logits, folder / FILM_PICTURES)
+        _write_scores(model, films, predictions.logits, folder / PREDICTIONS)
         client.log_artifacts(run_id, scratch)
     return metrics
 
@@ -64,10 +66,18 @@ def _write_table(path: Path, rows: list[Row]) -> None:
         )
 
 
-def _draw_films(model: TrainedModel, dataset: ShardDataset, evaluation: Evaluation, folder: Path) -> None:
+def _write_scores(model: TrainedModel, films: Films, logits: np.ndarray, path: Path) -> None:
+    schema = pa.schema({"image_id": pa.string()} | dict.fromkeys(model.card.labels, pa.float32()))
+    with pq.ParquetWriter(path, schema, use_dictionary=False) as writer:
+        for start in range(0, len(films), _FILMS_PER_WRITE):
+            part = slice(start, start + _FILMS_PER_WRITE)
+            scores = (model.probabilities(column).astype(np.float32) for column in logits[part].T)
+            writer.write_table(pa.table([films.table["image_id"][part], *scores], schema=schema))
+
+
+def _draw_films(model: TrainedModel, dataset: ShardDataset, logits: np.ndarray, folder: Path) -> None:
     """The first films with boxes, whatever their scores; the worst misses; and the highest scores without a lesion."""
-    films, scores = dataset.films, evaluation.probabilities
-    rising = np.argsort(scores.max(1))
+    films, rising = dataset.films, np.argsort(logits.max(1))
     kinds = {
         "boxed": np.argsort(films.box_counts == 0, kind="stable"),
         "missed": rising[films.lesion[rising]],
@@ -78,11 +88,9 @@ def _draw_films(model: TrainedModel, dataset: ShardDataset, evaluation: Evaluati
     seen = model.predict(pixels, keep_heat=True)
     folder.mkdir()
     for place, film in enumerate(chosen):
-        called = films.task in LESION_TASKS and scores[film, 0] > model.card.thresholds[0]
-        likeliest = [
-            f"{model.card.labels[label]} {scores[film, label]:.2f}"
-            for label in np.argsort(-scores[film])[:_CAPTION_LABELS]
-        ]
+        scores = model.probabilities(logits[film])
+        called = films.task in LESION_TASKS and scores[0] > model.card.thresholds[0]
+        likeliest = [f"{model.card.labels[at]} {scores[at]:.2f}" for at in np.argsort(-scores)[:_CAPTION_LABELS]]
         film_picture(
             pixels[place].numpy(),
             "\n".join([f"report: {films.table['class'][film].as_py()}", *likeliest]),

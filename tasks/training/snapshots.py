@@ -12,8 +12,10 @@ from ..atomic import replacing
 from ..errors import CxrflowError
 from ..progress import say
 from ..store.layout import Store
+from ..store.lock import writing
 
 _ERASED = b"erased_films"
+_ERASED_EDITION = "erased-edition"
 _NAME = re.compile("[0-9a-f]{16}")
 _SCHEMA = pa.schema(
     [
@@ -51,6 +53,47 @@ def snapshot_path(store: Store, name: str) -> Path:
 
 def take_snapshot(store: Store, uncertain: str) -> str:
     """Return its name, which is a digest of its content: an unchanged store gives the same one."""
+    while True:
+        edition = _edition(store)
+        name, is_new = _write_snapshot(store, uncertain)
+        # Asked only now: an erasure that begins later finds the file.
+        if _edition(store) == edition != _erased_edition(store):
+            return name
+        if is_new:
+            snapshot_path(store, name).unlink(missing_ok=True)
+        _await_erasure(store)
+
+
+def begin_erasure(store: Store) -> None:
+    """Call before erasing from snapshots. Until it is published again, the database would give new ones the patient."""
+    if edition := _edition(store):
+        with replacing(store.snapshots / _ERASED_EDITION) as partial:
+            partial.write_text(edition, "utf-8")
+
+
+def _edition(store: Store) -> str:
+    """Changes with each publication."""
+    status = store.database.stat() if store.database.exists() else None
+    return f"{status.st_ino} {status.st_mtime_ns}" if status else ""
+
+
+def _erased_edition(store: Store) -> str | None:
+    path = store.snapshots / _ERASED_EDITION
+    return path.read_text("utf-8") if path.exists() else None
+
+
+def _await_erasure(store: Store) -> None:
+    if _edition(store) == _erased_edition(store):
+        with writing(store):
+            if _edition(store) == _erased_edition(store):
+                raise CxrflowError(
+                    "An erasure was interrupted, and labels.duckdb still has its patients. "
+                    "Run `cxrflow forget` or `cxrflow ingest` again first."
+                )
+
+
+def _write_snapshot(store: Store, uncertain: str) -> tuple[str, bool]:
+    """Its name, and whether it is new."""
     with store.read() as database:
         catalogue = database.execute("SELECT label, core FROM label_catalogue ORDER BY label_id").fetchall()
         films = database.sql(_LABELLED_FILMS, params={"uncertain": uncertain}).to_arrow_table()
@@ -60,10 +103,10 @@ def take_snapshot(store: Store, uncertain: str) -> str:
     )
     data = content.getvalue()
     name = hashlib.sha256(data).hexdigest()[:16]
-    if not snapshot_path(store, name).exists():
+    if is_new := not snapshot_path(store, name).exists():
         with replacing(snapshot_path(store, name)) as partial:
             partial.write_bytes(data)
-    return name
+    return name, is_new
 
 
 def snapshot_names(store: Store) -> list[str]:

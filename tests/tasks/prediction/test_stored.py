@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 
 import mlflow.pyfunc
@@ -186,6 +187,9 @@ def test_wrong_calls_name_the_remedy(hospital, conaf):
         command(hospital, "predict", "--task", "lesion-vs-normal")
     with pytest.raises(CxrflowError, match="outside the store"):
         command(hospital, "predict", hospital.films, "--pictures", hospital.store.root / "pictures")
+    other = shutil.copytree(hospital.store.root, hospital.folder / "other", symlinks=True)
+    with pytest.raises(CxrflowError, match="outside the store"):
+        command(hospital, "predict", "conaf", hospital.films, "--from-store", other, "--pictures", other / "pictures")
     with pytest.raises(CxrflowError, match="Path 1 of 1 does not exist") as refusal:
         command(hospital, "predict", "Quillfeather.dcm")
     assert "Quillfeather" not in str(refusal.value)

@@ -1,12 +1,14 @@
 import pyarrow.parquet as pq
 import pytest
 
+from cxrflow.models import manifest
 from cxrflow.tasks.errors import CxrflowError
 from cxrflow.tasks.records import Patient
+from cxrflow.tasks.store import erasure
 from cxrflow.tasks.store.erasure import forget
 from cxrflow.tasks.store.trace import trace_accessions
 from cxrflow.tasks.training.registry import find_version
-from cxrflow.tasks.training.snapshots import load_manifest, take_snapshot
+from cxrflow.tasks.training.snapshots import load_manifest, snapshot_names, snapshot_path, take_snapshot
 from cxrflow.tasks.training.tracking import connected
 from cxrflow.tasks.training.train import train_model
 from support.planted import tiny_changes
@@ -54,6 +56,37 @@ def test_forget_clears_snapshots_and_mlflow_marks_the_model_and_a_repeat_says_wh
         assert find_version(client, "conaf-lesion-vs-all").tags["cxrflow.trained_on_erased_films"] == "true"
     assert len(load_manifest(hospital.store, hospital.first.snapshot)) == 58
     assert "2 films were erased" in capsys.readouterr().err
+
+
+def test_no_snapshot_is_taken_from_a_database_that_still_has_an_erased_patient(hospital, monkeypatch):
+    def killed(*_):
+        raise KeyboardInterrupt
+
+    (image,) = hospital.trace(1)["image_ids"]
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(erasure, "publish", killed)
+        forget(hospital.store, [Patient("MRN00001")])
+    snapshot_path(hospital.store, hospital.first.snapshot).unlink()
+    with pytest.raises(CxrflowError, match="An erasure was interrupted"):
+        take_snapshot(hospital.store, "positive")
+    assert snapshot_names(hospital.store) == []
+    forget(hospital.store, [Patient("MRN00001")])
+    films = load_manifest(hospital.store, take_snapshot(hospital.store, "positive"))["image_id"].to_pylist()
+    assert len(films) == 59 and image not in films
+
+
+def test_a_patient_who_is_erased_while_a_snapshot_is_taken_is_in_none(hospital, monkeypatch):
+    def with_catalogue(*arguments):
+        monkeypatch.setattr(manifest, "with_catalogue", original)
+        forget(hospital.store, [Patient("MRN00001")])
+        return original(*arguments)
+
+    (image,), original = hospital.trace(1)["image_ids"], manifest.with_catalogue
+    snapshot_path(hospital.store, hospital.first.snapshot).unlink()
+    monkeypatch.setattr(manifest, "with_catalogue", with_catalogue)
+    name = take_snapshot(hospital.store, "positive")
+    assert snapshot_names(hospital.store) == [name]
+    assert image not in pq.read_table(snapshot_path(hospital.store, name))["image_id"].to_pylist()
 
 
 @pytest.mark.parametrize(
