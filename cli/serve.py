@@ -32,10 +32,16 @@ def serve(
     given = {name: value for name, value in options.items() if value is not None}
     if worker and (exports or given):
         raise click.UsageError("--worker takes no export and no option of the schedule: give those to the other serve.")
-    from ..flows.serve import serve_pool, serve_store
+    from ..tasks.schedule.preflight import check_worker, claimed_service
     from ..tasks.store.layout import Store
 
-    if worker:
+    if worker is not None:
+        check_worker(worker)
+        from ..flows.serve import serve_pool
+
         serve_pool(worker)
     else:
-        serve_store(Store(store.resolve()), exports, given, prefect_port, mlflow_port)
+        with claimed_service(Store(store.resolve()), exports, given) as service:
+            from ..flows.serve import serve_store
+
+            serve_store(service, prefect_port, mlflow_port)

@@ -11,7 +11,7 @@ from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.actions import WorkPoolCreate
 from prefect.deployments.runner import RunnerDeployment
 from prefect.exceptions import ObjectAlreadyExists
-from prefect.schedules import Cron
+from prefect.schedules import Cron, Schedule
 from prefect.types.entrypoint import EntrypointType
 from prefect.workers.process import ProcessWorker
 
@@ -36,7 +36,7 @@ def register(client: SyncPrefectClient, store: Store, timetable: Timetable, gpu_
     name = served_name(store)
     nights, training = f"{name}-nights", gpu_pool or f"{name}-training"
 
-    def deploy(flow: Flow[..., Any], pool: str, schedule: Any = None) -> UUID:
+    def deploy(flow: Flow[..., Any], pool: str, schedule: Schedule | None = None) -> UUID:
         ensure_pool(client, pool)
         # No concurrency limit: a killed worker would keep it. The store's lock and the worker's limit die with them.
         deployment = RunnerDeployment.from_flow(
@@ -46,17 +46,22 @@ def register(client: SyncPrefectClient, store: Store, timetable: Timetable, gpu_
         )  # fmt: skip
         return deployment.apply()  # type: ignore[return-value]
 
-    try:
-        schedule = Cron(timetable.cron, timezone=timetable.zone.key, slug="nightly")
-    except ValueError:
-        raise CxrflowError("Prefect cannot read this cron expression. Keep to numbers, names and * , - /.") from None
+    schedule = prefect_schedule(timetable)
     own_pools = [nights] if gpu_pool else [nights, training]
     return Deployments(deploy(nightly_flow, nights, schedule), deploy(retrain_flow, training), own_pools)
 
 
+def prefect_schedule(timetable: Timetable) -> Schedule:
+    # As in cron and `status`, either of day and weekday is enough only if neither starts with a star.
+    _, _, day, _, weekday = timetable.cron.split()
+    either_is_enough = "*" not in (day[0], weekday[0])
+    try:
+        return Cron(timetable.cron, timezone=timetable.zone.key, day_or=either_is_enough, slug="nightly")
+    except ValueError:
+        raise CxrflowError("Prefect cannot read this cron expression. Keep to numbers, names and * , - /.") from None
+
+
 def ensure_pool(client: SyncPrefectClient, name: str) -> None:
-    if name.lower().startswith("prefect") or not name.replace("-", "").replace("_", "").isalnum():
-        raise CxrflowError("A work pool's name is letters, digits, - and _, and does not start with `prefect`.")
     template = ProcessWorker.get_default_base_job_template()
     with suppress(ObjectAlreadyExists):
         client.create_work_pool(WorkPoolCreate(name=name, type="process", base_job_template=template))

@@ -10,9 +10,10 @@ from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.states import Cancelled, Crashed
 
 from ..tasks.progress import say
-from ..tasks.schedule.journal import Kind, read_run, read_runs
+from ..tasks.schedule.journal import Kind, Run, read_run, read_runs, save_run
 from ..tasks.schedule.retraining import note_waiting
-from ..tasks.schedule.timetable import Timetable
+from ..tasks.schedule.timetable import DAY, Timetable
+from ..tasks.store.identity import read_identity
 from ..tasks.store.layout import Store
 from .deployments import Deployments
 from .names import journal_name
@@ -22,6 +23,10 @@ _SECONDS_WITHOUT_LOCK = 600
 """How long a process may take from being started to taking its lock, or from dropping it to ending."""
 _SECONDS_FOR_RECORDS = 120
 _MOST_CRASHES_IN_A_ROW = 3
+_NEVER_BEGAN = (
+    "It ended before it had opened the store. Check its parameters and its log in Prefect's UI, and that its worker "
+    "has the store, writable and at the same path."
+)
 
 
 class Healer:
@@ -34,8 +39,11 @@ class Healer:
 
     def heal(self) -> bool:
         """Whether it has started a run."""
+        read_identity(self._store)  # Nothing may be noted where the store's disk is not mounted.
         self.close_dead_runs()
         self._drop_surplus_nights()
+        self._move_stranded_retrainings()
+        self._note_retraining_that_never_began()
         waiting = due_runs(self._client, self._retrain, WAITING)
         busy = due_runs(self._client, self._retrain, ACTIVE, limit=1)
         note_waiting(self._store, int(_due(waiting[-1])) if waiting and not busy else None)
@@ -83,6 +91,21 @@ class Healer:
         """One ingest takes in all that is new, however many nights it stands for."""
         for run in due_runs(self._client, self._nightly, WAITING)[1:]:
             self._client.set_flow_run_state(run.id, Cancelled(name="Skipped", message="A later run stands for it."))
+
+    def _move_stranded_retrainings(self) -> None:
+        """After a change of `gpu_pool`, one that waits in the old pool would keep every later one from starting."""
+        for run in due_runs(self._client, self._retrain, WAITING):
+            pool = self._client.read_deployment(self._retrain).work_pool_name
+            if run.work_pool_name and run.work_pool_name != pool:
+                self._client.set_flow_run_state(run.id, Cancelled(name="Skipped", message=f"Moved to {pool}."))
+                self._client.create_flow_run_from_deployment(self._retrain, parameters=run.parameters, name=run.name)
+
+    def _note_retraining_that_never_began(self) -> None:
+        """A worker that lacks the store cannot write to its journal, so `status` would never hear of it."""
+        for run in due_runs(self._client, self._retrain, (StateType.FAILED, StateType.CRASHED), limit=1):
+            name, ended = journal_name(run), _changed(run)
+            if time.time() - ended < DAY and not read_run(self._store, "retraining", name):
+                save_run(self._store, Run("retraining", name, ended, ended, "failed", _NEVER_BEGAN))
 
     def _is_free(self, deployment_id: UUID) -> bool:
         """Neither busy, nor paused by its operator."""

@@ -18,6 +18,7 @@ from ..tasks.progress import say
 from ..tasks.schedule.journal import Run, read_runs, safe_text
 from ..tasks.schedule.retraining import new_labelled_films
 from ..tasks.schedule.served import nightly_exports, schedule_settings
+from ..tasks.schedule.settings import ScheduleSettings
 from ..tasks.schedule.status import read_status
 from ..tasks.schedule.summary import Night, night_summary
 from ..tasks.schedule.watch import note_audit, watched
@@ -82,17 +83,20 @@ def _do_night(store: Store, night: Night, run: Run) -> None:
         except CxrflowError as error:
             run.problems["scoring_failed"] = f"New films were not scored. {safe_text(error)}"
     if settings.retrain_after:
-        night.retraining = step("retrain if due", lambda: _retrain_if_due(store, settings.retrain_after))
+        night.retraining = step("retrain if due", lambda: _retrain_if_due(store, settings))
 
 
-def _retrain_if_due(store: Store, needed: int) -> str:
-    if (films := new_labelled_films(store)) < needed:
-        return f"Not due: {films:,} of {needed:,} new labelled films."
+def _retrain_if_due(store: Store, settings: ScheduleSettings) -> str:
     with get_client(sync_client=True) as client:
         deployment = client.read_deployment_by_name(f"retrain/{served_name(store)}").id
+        # Asked first, so that one that ends meanwhile has noted its films.
         if due_runs(client, deployment, WAITING + ACTIVE, limit=1):
             return "One is already under way."
-        client.create_flow_run_from_deployment(deployment, name=f"after {films:,} new films")
+        if (films := max(new_labelled_films(store, settings.models).values())) < settings.retrain_after:
+            return f"Not due: {films:,} of {settings.retrain_after:,} new labelled films."
+        client.create_flow_run_from_deployment(
+            deployment, parameters={"only_if_due": True}, name=f"after {films:,} new films"
+        )
     return f"Started, for {films:,} new labelled films."
 
 

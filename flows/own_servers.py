@@ -108,7 +108,7 @@ def _write_login(path: Path, client_settings: dict[str, str], login: str) -> Non
 
 
 def _answers(address: str) -> bool:
-    with suppress(httpx.TimeoutException):
+    with suppress(httpx.TransportError):
         httpx.get(f"{address}/api/health", timeout=2, trust_env=False)
         return True
     return False

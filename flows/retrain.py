@@ -8,13 +8,10 @@ from prefect.artifacts import create_table_artifact
 
 from ..models.names import MODEL_NAMES
 from ..tasks.errors import CxrflowError
-from ..tasks.schedule.journal import safe_text
-from ..tasks.schedule.retraining import labelled_films, note_trained
-from ..tasks.schedule.served import schedule_settings
+from ..tasks.schedule.retraining import retrain
 from ..tasks.schedule.watch import watched
 from ..tasks.store.identity import read_identity
 from ..tasks.store.layout import Store
-from ..tasks.training.errors import NotEnoughData
 from ..tasks.training.results import TrainingResult
 from .names import journal_name, served_name
 from .runtime import this_flow_run
@@ -27,6 +24,7 @@ def retrain_flow(
     models: list[str] | None = None,
     preset: Literal["paper", "tuned", "small"] | None = None,
     overrides: dict[str, Any] | None = None,
+    only_if_due: bool = False,
 ) -> list[TrainingResult]:
     """Trains each model anew. One that beats its champion on the validation films takes its place.
 
@@ -35,28 +33,25 @@ def retrain_flow(
         models: Without it: `schedule.models` of cxrflow.toml.
         preset: Without it: `train.preset`, or tuned with a GPU and small without.
         overrides: Changes to the preset, such as {"epochs": 40}.
+        only_if_due: Leave out a model that has not gained `schedule.retrain_after` labelled films.
     """
     target = Store(Path(store))
     read_identity(target)
     with watched(target, "retraining", journal_name(this_flow_run())):
         from ..tasks.training.recipes import applicable
 
-        films, results, failed, lacking = labelled_films(target), [], [], []
-        for model in models or schedule_settings(target).models:
-            try:
-                own = applicable(overrides or {}, model) if model in MODEL_NAMES else None
-                results.append(train_flow(store, model, preset, overrides=own))
-            except NotEnoughData as error:
-                get_run_logger().warning("%s was left out. %s", model, error)
-                lacking.append(f"{model}: {error}")
-            except Exception as error:
-                failed.append(f"{model}: {safe_text(error)}")
-        if results:
-            create_table_artifact([_row(result) for result in results], f"retraining-{served_name(target)}")
-        if failed or not results:
-            raise CxrflowError(" ".join(failed or lacking))
-        note_trained(target, films)
-    return results
+        def train(model: str) -> TrainingResult:
+            own = applicable(overrides or {}, model) if model in MODEL_NAMES else None
+            return train_flow(store, model, preset, overrides=own)
+
+        done = retrain(target, train, models, only_if_due)
+        for reason in done.left_out:
+            get_run_logger().warning("Left out %s", reason)
+        if done.results:
+            create_table_artifact([_row(result) for result in done.results], f"retraining-{served_name(target)}")
+        if done.failed or (done.left_out and not done.results):
+            raise CxrflowError(" ".join(done.failed or done.left_out))
+    return done.results
 
 
 def _row(result: TrainingResult) -> dict[str, Any]:

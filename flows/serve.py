@@ -3,28 +3,22 @@
 import shlex
 import signal
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from filelock import FileLock, Timeout
 from prefect import get_client
 from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, get_current_settings, temporary_settings
 
 from ..tasks.errors import CxrflowError
-from ..tasks.ingest.request import check_exports, check_something_to_read
-from ..tasks.pacs.nightly import has_pacs
 from ..tasks.privacy.keyfile import key_path
 from ..tasks.progress import say
 from ..tasks.schedule.journal import safe_text
-from ..tasks.schedule.served import nightly_exports, note_options, remember_exports, with_options
-from ..tasks.schedule.timetable import DEFAULT_CRON, HOUR, Timetable, clock
-from ..tasks.schedule.webhook import URL_VARIABLE, notify, url_file, webhook_url
-from ..tasks.settings import load_settings
-from ..tasks.store.identity import is_store
-from ..tasks.store.layout import Store
-from ..tasks.store.workspace import prepare_store
+from ..tasks.schedule.preflight import Service
+from ..tasks.schedule.served import note_options, remember_exports
+from ..tasks.schedule.timetable import HOUR, clock
+from ..tasks.schedule.webhook import URL_VARIABLE, find_webhook, notify, url_file
 from . import worker
 from .children import Child
 from .deployments import ensure_pool, register
@@ -37,20 +31,10 @@ _SECONDS_BETWEEN_ROUNDS = 15
 _SECONDS_BETWEEN_ALERT_CHECKS = 300
 
 
-def serve_store(
-    store: Store, exports: Sequence[Path], options: Mapping[str, Any], prefect_port: int, mlflow_port: int
-) -> None:
-    """`options` stand in for settings of `[schedule]`."""
-    settings = with_options(load_settings(store).schedule, options)
-    timetable = Timetable(settings.cron or DEFAULT_CRON, settings.timezone)
-    _check_sources(store, exports)
-    private_folder = prepare_store(store)
+def serve_store(service: Service, prefect_port: int, mlflow_port: int) -> None:
+    store, private_folder, timetable = service.store, service.private_folder, service.timetable
     keep_loopback_from_proxy()
     with _until_stopped(), ExitStack() as stack:
-        try:
-            stack.enter_context(FileLock(private_folder / "serve.lock").acquire(blocking=False))
-        except Timeout:
-            raise CxrflowError("Another `cxrflow serve` is serving this store. Stop it first.") from None
         servers = start_servers(stack, store, private_folder, prefect_port, mlflow_port)
         servers.wait_for_start()
         if own := servers.client_settings:
@@ -58,15 +42,16 @@ def serve_store(
                 temporary_settings({each: own[each.name] for each in (PREFECT_API_URL, PREFECT_API_AUTH_STRING)})
             )
         client = stack.enter_context(get_client(sync_client=True))
-        deployments = register(client, store, timetable, settings.gpu_pool)
-        remember_exports(private_folder, exports)
-        note_options(store, {**options, "cron": timetable.cron, "timezone": timetable.zone.key})
-        _greet(store, servers, timetable, settings.gpu_pool)
+        deployments = register(client, store, timetable, service.gpu_pool)
+        remember_exports(private_folder, service.exports)
+        note_options(store, {**service.options, "cron": timetable.cron, "timezone": timetable.timezone})
+        _greet(service, servers)
 
         healer = Healer(client, store, deployments, timetable)
+        check_for_alerts = partial(notify, store, last_known=find_webhook(store))
         healer.close_dead_runs(own_worker_is_down=True)
-        _try("Checking for alerts", lambda: notify(store))
-        healer.heal()
+        _try("Checking for alerts", check_for_alerts)
+        _try("Checking the runs", healer.heal)
         stack.callback(_try, "Closing the runs", lambda: healer.close_dead_runs(own_worker_is_down=True))
         # Runs start in another working folder.
         environment = own | {"CXRFLOW_KEY_FILE": str(key_path())}
@@ -80,7 +65,7 @@ def serve_store(
             restarted = _try("Checking the runs", healer.heal)
             if restarted or time.monotonic() > next_check:
                 # On a full disk an alert is sent, but cannot be noted as sent.
-                noted = _try("Checking for alerts", lambda: notify(store))
+                noted = _try("Checking for alerts", check_for_alerts)
                 next_check = time.monotonic() + (_SECONDS_BETWEEN_ALERT_CHECKS if noted else HOUR)
 
 
@@ -100,15 +85,6 @@ def serve_pool(pool: str) -> None:
         while True:
             time.sleep(_SECONDS_BETWEEN_ROUNDS)
             _restart_ended({"The worker": child})
-
-
-def _check_sources(store: Store, exports: Sequence[Path]) -> None:
-    """A share that was served before and is not mounted yet is left to the night, which retries and reports."""
-    known = nightly_exports(prepare_store(store)) if is_store(store) else None
-    if known != [export.absolute() for export in exports]:
-        check_exports(exports)
-    if not has_pacs(store):
-        check_something_to_read(store, exports)
 
 
 class _Stop(BaseException):
@@ -148,7 +124,8 @@ def _try(what: str, action: Callable[[], Any]) -> Any:
         say(f"{what} failed, and will be tried again. {safe_text(error)}")
 
 
-def _greet(store: Store, servers: Servers, timetable: Timetable, gpu_pool: str | None) -> None:
+def _greet(service: Service, servers: Servers) -> None:
+    store, timetable, gpu_pool = service.store, service.timetable, service.gpu_pool
     name, no_webhook = served_name(store), f"no webhook: set {URL_VARIABLE} or write {url_file(store)}"
     lines = {
         "Prefect": servers.addresses.get("Prefect", "the configured server"),
@@ -158,7 +135,7 @@ def _greet(store: Store, servers: Servers, timetable: Timetable, gpu_pool: str |
         "Run now": f"prefect deployment run nightly/{name}",
         "Retrain": f"prefect deployment run retrain/{name}",
         "Worker": gpu_pool and f"cxrflow serve --worker {gpu_pool}",
-        "Alerts": "to the webhook" if webhook_url(store) else no_webhook,
+        "Alerts": "to the webhook" if find_webhook(store) else no_webhook,
         "Status": f"cxrflow status --store {shlex.quote(str(store.root))}",
     }
     say("\n".join([f"Serving {name}.", *(f"  {label:<9}{text}" for label, text in lines.items() if text)]))

@@ -23,6 +23,7 @@ LEVELS = {
     "pull_failed": Level.WARNING,
     "scoring_failed": Level.WARNING,
     "retraining_failed": Level.WARNING,
+    "retraining_stuck": Level.WARNING,
     "retraining_waiting": Level.WARNING,
     "no_data": Level.WARNING,
     "quarantine_jump": Level.WARNING,

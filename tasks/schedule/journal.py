@@ -33,6 +33,11 @@ class Run:
     problems: dict[str, str] = field(default_factory=dict)
     """What went wrong without stopping the run, by the kind of its alert."""
 
+    @property
+    def last_sign(self) -> float:
+        """Of life."""
+        return self.finished or self.started
+
 
 @contextmanager
 def journalled(store: Store, kind: Kind, name: str | None = None) -> Iterator[Run]:
@@ -41,7 +46,7 @@ def journalled(store: Store, kind: Kind, name: str | None = None) -> Iterator[Ru
     _prune(store, kind)
     with _lock_file(store, kind, run.name).open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        _save(store, run)
+        save_run(store, run)
         run.outcome = "killed"
         try:
             yield run
@@ -51,7 +56,11 @@ def journalled(store: Store, kind: Kind, name: str | None = None) -> Iterator[Ru
             raise
         finally:
             run.finished = _now()
-            _save(store, run)
+            save_run(store, run)
+
+
+def save_run(store: Store, run: Run) -> None:
+    write_note(store, f"{run.kind}-{run.name}", asdict(run))
 
 
 def read_runs(store: Store, *kinds: Kind) -> list[Run]:
@@ -82,10 +91,6 @@ def safe_text(error: Exception) -> str:
 
 def _now() -> float:
     return round(time.time(), 3)
-
-
-def _save(store: Store, run: Run) -> None:
-    write_note(store, f"{run.kind}-{run.name}", asdict(run))
 
 
 def _lock_file(store: Store, kind: Kind, name: str) -> Path:

@@ -1,5 +1,6 @@
 """The `[schedule]` settings."""
 
+import re
 from typing import Literal
 
 from pydantic import Field, field_validator
@@ -7,6 +8,12 @@ from pydantic import Field, field_validator
 from ...models.names import MODEL_NAMES
 from ..section import Section
 from .timetable import check_cron, check_timezone
+
+
+def check_pool_name(name: str | None) -> str | None:
+    if name is not None and not re.fullmatch(r"(?!prefect)[\w-]+", name, re.IGNORECASE):
+        raise ValueError("a work pool's name is letters, digits, - and _, and does not start with `prefect`")
+    return name
 
 
 class ScheduleSettings(Section):
@@ -24,10 +31,10 @@ class ScheduleSettings(Section):
     most_films_scored: int = Field(default=2000, ge=1)
     """By each champion in one night, newest first."""
     retrain_after: int = Field(default=0, ge=0)
-    """Retrain once the store has gained this many labelled films. 0 leaves it to you."""
+    """Retrain a model once the store has gained this many labelled films. 0 leaves it to you."""
     models: tuple[str, ...] = Field(default=("conaf", "ramaf", "finegrained"), min_length=1)
     """What a retraining trains, with the recipes of [train]."""
-    gpu_pool: str | None = Field(default=None, pattern=r"^[\w-]+$")
+    gpu_pool: str | None = None
     """The Prefect work pool that retraining goes to. Without it: the machine that runs `serve`."""
     patience_hours: float = Field(default=24, gt=0)
     """A night that runs longer than this is reported, and so is a retraining that waits longer for a worker."""
@@ -39,6 +46,7 @@ class ScheduleSettings(Section):
 
     _cron = field_validator("cron")(check_cron)
     _timezone = field_validator("timezone")(check_timezone)
+    _gpu_pool = field_validator("gpu_pool")(check_pool_name)
 
     @field_validator("models")
     @classmethod

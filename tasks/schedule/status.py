@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import CxrflowError
+from ..errors import CxrflowError, without_identifiers
 from ..store.identity import read_identity
 from ..store.layout import Store
 from .alerts import Alert, Level
@@ -52,8 +52,9 @@ def read_status(store: Store, now: float | None = None) -> Status:
     now, alerts, intakes = now or time.time(), [], []
     settings = schedule_settings(store, instead_of_file=ScheduleSettings())
     try:
-        settings = schedule_settings(store)
-        intakes = read_intakes(store)
+        with without_identifiers():
+            settings = schedule_settings(store)
+            intakes = read_intakes(store)
     except CxrflowError as error:
         # What stops the nights must not stop the word of it.
         alerts.append(Alert("store_unusable", safe_text(error)))

@@ -1,7 +1,9 @@
 """When nights are due. Times are seconds since the epoch throughout this package."""
 
 import datetime as dt
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
@@ -11,6 +13,7 @@ from ..errors import CxrflowError
 DEFAULT_CRON = "0 2 * * *"
 HOUR = 3600
 DAY = 24 * HOUR
+_LARGEST_CLOCK_CHANGE = dt.timedelta(hours=2)
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,20 @@ class Timetable:
             raise CxrflowError("This machine's time zone has no IANA name. Set `schedule.timezone`.") from None
 
     def last_due(self, now: float) -> float:
-        return next(CronSim(self.cron, dt.datetime.fromtimestamp(int(now) + 1, self.zone), reverse=True)).timestamp()
+        return max(due for due in self._due_around(now) if due <= now)
 
     def next_due(self, now: float) -> float:
-        return next(CronSim(self.cron, dt.datetime.fromtimestamp(now, self.zone))).timestamp()
+        return min(due for due in self._due_around(now) if due > now)
+
+    def _due_around(self, now: float) -> Iterator[float]:
+        """As Prefect has them: when the clocks change, a repeated 02:30 is due once, and a skipped one at 03:30."""
+        zone = self.zone
+        wall = dt.datetime.fromtimestamp(now, zone).replace(tzinfo=None)
+        first = next(CronSim(self.cron, wall - _LARGEST_CLOCK_CHANGE, reverse=True))
+        for due in chain([first], CronSim(self.cron, first)):
+            yield due.replace(tzinfo=zone, fold=0).timestamp()
+            if due > wall + _LARGEST_CLOCK_CHANGE:
+                return
 
 
 def clock(time: float) -> str:

@@ -3,6 +3,8 @@
 import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +29,35 @@ _FLICKERING = ("label_shift", "quarantine_jump")
 """A rate near its threshold comes and goes, so these are remembered after they have cleared."""
 
 
+@dataclass(frozen=True)
+class Webhook:
+    url: str = field(repr=False)
+    form: str = "text"
+
+    def send(self, store: Store, state: str, alerts: Sequence[Alert]) -> None:
+        _post(self.url, _payload(store.root.resolve().name, state, alerts, self.form))
+
+
+def find_webhook(store: Store) -> Webhook | None:
+    if not (url := _url(store)):
+        return None
+    try:
+        return Webhook(url, schedule_settings(store).webhook_format)
+    except CxrflowError:
+        # Word of a broken settings file must come in a form that the receiver can read.
+        return Webhook(url, read_note(store, "webhook").get("form", "text"))
+
+
 def url_file(store: Store) -> Path:
     return private_folder(read_identity(store).store_id) / "webhook.txt"
 
 
-def webhook_url(store: Store) -> str | None:
-    if url := os.environ.get(URL_VARIABLE, "").strip():
+def _url_in_environment() -> str:
+    return os.environ.get(URL_VARIABLE, "").strip()
+
+
+def _url(store: Store) -> str | None:
+    if url := _url_in_environment():
         return url
     if os.access(key_path(), os.R_OK) and (path := url_file(store)).exists():
         content = path.read_bytes()
@@ -41,8 +66,12 @@ def webhook_url(store: Store) -> str | None:
     return None
 
 
-def notify(store: Store, now: float | None = None) -> Status:
-    """Send what is news. A failure to send becomes an alert itself, and the next call tries again."""
+def notify(store: Store, now: float | None = None, last_known: Webhook | None = None) -> Status:
+    """Send what is news. A failure to send becomes an alert itself, and the next call tries again.
+
+    `last_known` is told if the store is gone, and with it the way to its webhook.
+    """
+    _check_store_is_there(store, last_known)
     notes_folder(store).mkdir(exist_ok=True)
     with FileLock(notes_folder(store) / "webhook.lock"):
         status, note = read_status(store, now), read_note(store, "webhook")
@@ -54,23 +83,39 @@ def notify(store: Store, now: float | None = None) -> Status:
         }
         news = [alert for alert in status.alerts if alert.key not in sent and alert.kind != "webhook_failed"]
         failure = note.get("failure") if news else None  # A process without the address leaves it standing.
-        if news and (url := webhook_url(store)):
+        hook = find_webhook(store)
+        if news and hook:
             try:
-                _post(url, _payload(status.store, status.level.name, news, status.settings.webhook_format))
+                hook.send(store, status.level.name, news)
                 sent |= dict.fromkeys((alert.key for alert in news), int(now))
                 failure = None
             except CxrflowError as error:
                 failure = str(error)
-        if (sent, failure) != (note.get("sent", {}), note.get("failure")):
-            write_note(store, "webhook", {"sent": sent, "failure": failure})
+        blank = {"sent": {}, "failure": None, "form": "text"}
+        new_note = blank | note | {"sent": sent, "failure": failure} | ({"form": hook.form} if hook else {})
+        if new_note != blank | note:
+            write_note(store, "webhook", new_note)
         return read_status(store, now) if failure != note.get("failure") else status
 
 
+def _check_store_is_there(store: Store, hook: Webhook | None) -> None:
+    """Nothing can be noted as sent, so each call sends this again."""
+    try:
+        read_identity(store)
+    except (CxrflowError, OSError):
+        if not hook and (url := _url_in_environment()):
+            hook = Webhook(url)
+        if hook:
+            lost = Alert("store_unusable", "The store cannot be opened. Is its disk mounted? See `cxrflow status`.")
+            with suppress(CxrflowError):
+                hook.send(store, lost.level.name, [lost])
+        raise
+
+
 def send_test(store: Store) -> None:
-    if not (url := webhook_url(store)):
+    if not (hook := find_webhook(store)):
         raise CxrflowError(f"No webhook is set. Put its address in {URL_VARIABLE}, or in {url_file(store)}.")
-    title = "TEST. Alerts will arrive here"
-    _post(url, _payload(store.root.resolve().name, title, [], schedule_settings(store).webhook_format))
+    hook.send(store, "TEST. Alerts will arrive here", [])
 
 
 def _payload(store: str, state: str, alerts: Sequence[Alert], form: str) -> dict[str, Any]:
@@ -99,7 +144,7 @@ def _post(url: str, payload: dict[str, Any]) -> None:
             response = httpx.post(url, json=payload, timeout=_SECONDS_TO_ANSWER)
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
             raise CxrflowError("The webhook's address is not one http:// or https:// URL.") from None
-        except httpx.HTTPError as error:
+        except Exception as error:  # Also from a wrong proxy or SSL_CERT_FILE. Its text may quote the address.
             cause = f"cannot be reached ({type(error).__name__})"
             continue
         if response.is_success:

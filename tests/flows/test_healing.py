@@ -1,9 +1,11 @@
-"""What the healer leaves alone. tests/flows/test_serve.py has it heal real runs."""
+"""The healer, on a server without workers. tests/flows/test_serve.py has it heal real runs."""
+
+import datetime as dt
 
 import pytest
 from prefect import get_client
 from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, temporary_settings
-from prefect.states import Cancelled, Crashed, Running
+from prefect.states import Cancelled, Crashed, Failed, Running
 
 from cxrflow.flows.deployments import register
 from cxrflow.flows.healing import Healer
@@ -11,10 +13,11 @@ from cxrflow.flows.local_server import local_server
 from cxrflow.flows.names import journal_name
 from cxrflow.flows.runs import ACTIVE, WAITING, due_runs
 from cxrflow.tasks.schedule.journal import journalled
+from cxrflow.tasks.schedule.status import read_status
 from cxrflow.tasks.schedule.timetable import Timetable
 from cxrflow.tasks.store.workspace import prepare_store
 
-YEARLY = Timetable("0 0 1 1 *", "UTC")
+YEARLY = Timetable(f"0 0 1 {(dt.date.today().month + 5) % 12 + 1} *", "UTC")  # Half a year from today.
 
 
 @pytest.fixture(scope="module")
@@ -66,3 +69,20 @@ def test_a_training_on_another_worker_outlives_serve(client, site, deployments, 
     with journalled(site.store, "retraining", journal_name(client.read_flow_run(run.id))):
         healer.close_dead_runs(own_worker_is_down=True)
     assert [each.id for each in due_runs(client, deployments.retrain, ACTIVE)] == [run.id]
+
+
+def test_a_retraining_whose_worker_lacks_the_store_is_reported(client, site, deployments, healer):
+    run = client.create_flow_run_from_deployment(deployments.retrain)
+    client.set_flow_run_state(run.id, Failed(), force=True)
+    healer.heal()
+    (alert,) = read_status(site.store).alerts
+    assert (alert.kind, "its worker has the store" in alert.message) == ("retraining_failed", True)
+
+
+def test_a_waiting_retraining_follows_a_change_of_pool(client, site, deployments):
+    client.create_flow_run_from_deployment(deployments.retrain, parameters={"models": ["ram"]})
+    moved = register(client, site.store, YEARLY, None)
+    for _ in range(2):
+        Healer(client, site.store, moved, YEARLY).heal()
+    (run,) = due_runs(client, moved.retrain, WAITING)
+    assert (run.work_pool_name, run.parameters["models"]) == (moved.own_pools[1], ["ram"])

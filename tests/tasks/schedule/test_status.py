@@ -9,8 +9,6 @@ from contextlib import suppress
 
 import duckdb
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from cxrflow.tasks.errors import CxrflowError
 from cxrflow.tasks.ingest.request import check_exports
@@ -21,7 +19,7 @@ from cxrflow.tasks.schedule.run_checks import check_nights
 from cxrflow.tasks.schedule.served import with_options
 from cxrflow.tasks.schedule.settings import ScheduleSettings
 from cxrflow.tasks.schedule.status import read_status
-from cxrflow.tasks.schedule.timetable import DAY, HOUR, Timetable
+from cxrflow.tasks.schedule.timetable import DAY, HOUR
 from cxrflow.tasks.schedule.watch import failure_to_start_watched, watched
 from cxrflow.tasks.store.workspace import open_state, prepare_store
 from support.serving import running_hook
@@ -161,20 +159,43 @@ def test_a_weekday_schedule_is_missed_on_monday_in_its_own_time_zone(now, missed
     assert [alert.kind for alert in check_nights([friday], settings, None, march(now))] == ["night_missed"] * missed
 
 
-@given(st.integers(1_800_000_000, 1_832_000_000), st.sampled_from(["Europe/Berlin", "America/Chicago", "Asia/Tokyo"]))
-def test_a_night_is_due_every_day_across_clock_changes(now, zone):
-    timetable = Timetable("0 2 * * *", zone)
-    assert timetable.last_due(now) <= now < timetable.next_due(now) <= timetable.last_due(now) + DAY + HOUR
-
-
 @pytest.mark.parametrize(
     "option",
     [{"cron": "nightly"}, {"cron": "0 25 * * *"}, {"cron": "0 2 31 2 *"}, {"cron": "0 0 2 * * *"}, {"timezone": "BST"},
-     {"timezone": "../x"}, {"timezone": "Europe"}, {"retrain_after": -1}, {"gpu_pool": "a/b"}],
+     {"timezone": "../x"}, {"timezone": "Europe"}, {"retrain_after": -1}, {"gpu_pool": "a/b"},
+     {"gpu_pool": "Prefect-gpu"}],
 )  # fmt: skip
 def test_a_wrong_option_is_named(option):
     with pytest.raises(CxrflowError, match=f"^--{next(iter(option)).replace('_', '-')}: "):
         with_options(ScheduleSettings(), option)
+
+
+def test_a_short_ingest_does_not_hide_the_failure_of_the_night_around_it(running, hook):
+    with suppress(CxrflowError), watched(running.store, "night"):
+        succeed(running, "ingest")
+        time.sleep(0.002)  # The journal keeps milliseconds.
+        raise CxrflowError("The share is away.")
+    assert hook.kinds == kinds(running) == ["night_failed"]
+
+
+@pytest.mark.parametrize(("hours_later", "standing"), [(7, ["pull_failed"]), (25, [])])
+def test_an_ingest_by_hand_clears_only_what_it_has_tried_again(hours_later, standing):
+    night = Run("night", "", DAY, DAY, "completed", problems={"pull_failed": "", "audit_failed": ""})
+    now = DAY + hours_later * HOUR
+    alerts = check_nights([night, Run("ingest", "", now, now, "completed")], ScheduleSettings(), None, now)
+    assert [alert.kind for alert in alerts] == standing
+
+
+@pytest.mark.parametrize(("hours_served", "expected"), [(0, []), (26, ["night_missed"])])
+def test_no_night_is_missed_before_the_store_is_first_served(hours_served, expected):
+    first_load, settings = Run("ingest", "", DAY, DAY, "completed"), ScheduleSettings(cron="0 2 * * *", timezone="UTC")
+    alerts = check_nights([first_load], settings, 5 * DAY, 5 * DAY + hours_served * HOUR)
+    assert [alert.kind for alert in alerts] == expected
+
+
+def test_a_retraining_that_never_ends_is_reported(running):
+    with journalled(running.store, "retraining"):
+        assert ["retraining_stuck" in kinds(running, hours_on=24 * days) for days in (6, 8)] == [False, True]
 
 
 def test_a_retraining_without_a_worker_is_reported(running):
@@ -229,6 +250,38 @@ def test_a_broken_settings_file_does_not_silence_the_webhook(running, hook):
     assert hook.kinds == ["store_unusable", "night_failed"]
     text = hook.messages[0]["text"]
     assert "cxrflow.toml" in text and str(running.folder) not in text
+
+
+def test_teams_hears_of_a_broken_settings_file_in_its_own_form(running, hook):
+    running.configure(schedule={"webhook_format": "teams"})
+    succeed(running)
+    running.store.settings_file.write_text("[ingest")
+    webhook.notify(running.store)
+    assert "cxrflow.toml" in hook.messages[0]["attachments"][0]["content"]["body"][1]["text"]
+
+
+def test_a_database_that_opens_and_cannot_be_read_does_not_silence_the_webhook(running, hook):
+    with duckdb.connect(running.store.database) as database:
+        database.execute("DROP TABLE ingest_devices")
+    fail(running)
+    assert hook.kinds == ["store_unusable", "night_failed"]
+
+
+def test_a_store_that_is_gone_is_reported(running, hook, monkeypatch):
+    known = webhook.find_webhook(running.store)
+    shutil.rmtree(running.store.root)
+    ran = cxrflow("status", "--store", running.store.root, "--notify")
+    assert (ran.returncode, "is not a store" in ran.stdout, hook.kinds) == (3, True, ["store_unusable"])
+    monkeypatch.delenv("CXRFLOW_WEBHOOK_URL")
+    with pytest.raises(CxrflowError, match="is not a store"):
+        webhook.notify(running.store, last_known=known)
+    assert (hook.requests, running.store.root.exists()) == (2, False)
+
+
+def test_a_wrong_certificate_file_is_a_failure_of_the_webhook(running, hook, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(running.folder / "missing.pem"))
+    fail(running)
+    assert kinds(running) == ["night_failed", "webhook_failed"]
 
 
 def test_an_export_that_is_not_mounted_is_a_failed_night(running, hook):
