@@ -76,6 +76,8 @@ def sql(
         database.execute("SET enable_progress_bar = false")
         try:
             _answer(Store(store), database, _statements(database, query), output, file_format, as_json)
+        except UnicodeError:
+            raise CxrflowError("The query is not UTF-8. Give it as a .sql file, which may have any encoding.") from None
         except duckdb.Error as error:
             raise CxrflowError(f"{error}\n{_advice(database, error)}".strip()) from None
 
@@ -163,10 +165,11 @@ def _answer(
     as_json: bool,
 ) -> None:
     from ..tasks.analysis.access import writing_output
-    from ..tasks.analysis.export import export, write_columns_and_rows
+    from ..tasks.analysis.export import answer_to, export, write_columns_and_rows
 
+    answer = answer_to(database, query)
     if file_format:
-        if (answer := database.sql(query)) is None:
+        if answer is None:
             raise CxrflowError("That statement gives no table to write. End with a SELECT.")
         with writing_output(store, output) if output else _printing() as path:
             rows = export(database, answer, path, file_format)
@@ -176,8 +179,8 @@ def _answer(
             click.echo(f"Wrote {counted(rows, 'row')} to {output}.", err=True)
     elif as_json:
         with _printing() as path:
-            write_columns_and_rows(database, query, path)
-    elif (answer := database.sql(query)) is not None:
+            write_columns_and_rows(database, answer, path)
+    elif answer is not None:
         width = shutil.get_terminal_size(fallback=(10_000, 0)).columns
         answer.show(max_rows=_MOST_ROWS_SHOWN, max_width=width, max_col_width=width)
 

@@ -3,7 +3,8 @@ SELECT
     label,
     count(*) FILTER (WHERE value = 1) AS present,
     count(*) FILTER (WHERE value = -1) AS uncertain,
-    count(*) FILTER (WHERE value = 0) AS absent
-FROM chexpert_labels UNPIVOT (value FOR label IN (COLUMNS(* EXCLUDE (exam_id))))
+    count(*) FILTER (WHERE value = 0) AS absent,
+    count(*) FILTER (WHERE value IS NULL) AS not_mentioned
+FROM chexpert_labels UNPIVOT INCLUDE NULLS (value FOR label IN (COLUMNS(* EXCLUDE (exam_id))))
 GROUP BY label
-ORDER BY present DESC, label;
+ORDER BY present DESC, uncertain DESC, label;

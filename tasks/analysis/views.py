@@ -3,11 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..store.layout import sql_text
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+from ..store.layout import sql_name, sql_text
 
 
 class View(NamedTuple):
@@ -18,7 +14,7 @@ class View(NamedTuple):
     source: str
 
     def script(self) -> str:
-        selected = ", ".join(f"{expression} AS {quoted(name)}" for name, expression, _ in self.columns)
+        selected = ", ".join(f"{expression} AS {sql_name(name)}" for name, expression, _ in self.columns)
         return "; ".join(
             [
                 # Each comment copies the view's query, so a long one is kept in a macro.
@@ -26,7 +22,7 @@ class View(NamedTuple):
                 f"CREATE VIEW {self.name} AS FROM {self.name}_rows()",
                 f"COMMENT ON VIEW {self.name} IS {sql_text(self.comment)}",
                 *(
-                    f"COMMENT ON COLUMN {self.name}.{quoted(name)} IS {sql_text(text)}"
+                    f"COMMENT ON COLUMN {self.name}.{sql_name(name)} IS {sql_text(text)}"
                     for name, _, text in self.columns
                 ),
             ]

@@ -1,13 +1,15 @@
 import pytest
 
 from cxrflow.tasks.analysis.examples import example_queries, question_of
+from support.site import CLEAR, NODULE, report
 
 # `exam` gives pseudonyms by number, and `...` is a value that depends on the key or the clock.
 ANSWERS = {
     "box_sizes": lambda exam: [("under 10 mm", 1, 1)],
     "chexpert_prevalence": lambda exam: [
-        ("No Finding", 3, 0, 0), ("Pleural Effusion", 2, 0, 1), ("Cardiomegaly", 1, 0, 1), ("Lung Lesion", 1, 0, 0),
-        ("Pneumothorax", 1, 0, 3), ("Support Devices", 1, 0, 0), ("Pneumonia", 0, 1, 0),
+        ("No Finding", 3, 0, 0, 5), ("Pleural Effusion", 2, 0, 1, 5), ("Cardiomegaly", 1, 0, 1, 6),
+        ("Lung Lesion", 1, 0, 0, 7), ("Pneumothorax", 1, 0, 3, 4), ("Support Devices", 1, 0, 0, 7),
+        ("Pneumonia", 0, 1, 0, 7), *[(..., 0, 0, 0, 8)] * 7,
     ],
     "class_balance": lambda exam: [
         ("others", ..., ..., ..., 3), ("lesion", ..., ..., ..., 1), ("normal", ..., ..., ..., 1),
@@ -53,6 +55,16 @@ def test_an_example_gives_the_right_answer(archive, name):
 
 def test_the_splits_of_class_balance_add_up(archive):
     assert [sum(row[1:4]) for row in archive.rows(example_queries()["class_balance"])] == [3, 1, 1, 1]
+
+
+def test_no_example_counts_an_exam_or_a_patient_twice(site):
+    texts = [CLEAR, CLEAR, NODULE, NODULE, "Left pneumothorax. IMPRESSION: Pneumothorax."]
+    texts += ["Left pneumothorax. Right pneumothorax.", "Pneumothorax.", "Possible left pneumothorax."]
+    dates = [{"MRN": "MRN00001", "Study Date": f"2019-0{month}-13"} for month in range(1, 9)]
+    site.table("ris.csv", *(report(seed, text, **dates[seed]) for seed, text in enumerate(texts)))
+    site.ingest()
+    assert site.rows(example_queries()["pneumothorax_by_side"]) == [("bilateral", 1), ("left", 1), ("not stated", 1)]
+    assert [row[-1] for row in site.rows(example_queries()["lesion_after_normal"])] == [28]
 
 
 @pytest.mark.parametrize("name", example_queries())

@@ -74,7 +74,7 @@ def test_examples_are_listed_shown_and_run(archive):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_of_sql_is_read_as_editors_save_it(archive, encoding, tmp_path):
-    (tmp_path / "mine.SQL").write_bytes("-- Mine\r\nSELECT 'café';\r\n\r\n".encode(encoding))
+    (tmp_path / "mine.SQL").write_bytes("-- Mine\r\nSELECT 'café';\r\n-- Done\r\n".encode(encoding))
     assert json.loads(run(archive, tmp_path / "mine.SQL", "--json").stdout)["rows"] == [["café"]]
 
 
@@ -83,12 +83,13 @@ def test_a_file_of_sql_is_read_as_editors_save_it(archive, encoding, tmp_path):
     [
         ([], "Give a query"),
         (["class_balanc"], "Did you mean class_balance"),
+        (["SELECT 'caf\udce9'"], "not UTF-8"),
         (["nowhere.sql"], "Cannot read nowhere.sql"),
         (["FROM exams", "-o", "exams.xlsx"], "End the file's name in .csv"),
         (["FROM exams", "--format", "csv", "--json"], "both print"),
         (["/* nothing */", "--format", "csv"], "no table"),
         (["FROM exams", "-o", "file/exams.csv"], "Cannot write"),
-        (["FROM nothing", "--json"], "SHOW TABLES"),
+        (["FROM query", "--json"], "SHOW TABLES"),
         (["prevalance"], "Did you mean prevalence"),
         (['FROM exam_labels WHERE class = "lesion"'], "single quotes"),
     ],
@@ -101,7 +102,24 @@ def test_a_wrong_call_names_its_cause(archive, arguments, message, tmp_path, mon
 
 
 def test_a_table_is_shown_by_its_name(archive):
-    assert run(archive, "Prevalence").stdout == run(archive, "FROM prevalence").stdout != ""
+    assert run(archive, "Ingests").stdout == run(archive, "FROM ingests").stdout != ""
+
+
+def test_a_written_list_of_tables_is_the_stores_own(archive):
+    assert run(archive, "SHOW TABLES", "--format", "csv").stdout.split()[1:] == archive.column("SHOW TABLES")
+
+
+def test_json_has_numbers_as_numbers_and_null_for_what_is_none(archive):
+    query = "SELECT 1.5 AS a, 0 / 0 AS b, (1 / 0)::FLOAT AS c, 1 / 4 AS d"
+    assert json.loads(run(archive, query, "--json").stdout)["rows"] == [[1.5, None, None, 0.25]]
+    assert json.loads(run(archive, query, "--format", "json").stdout) == [{"a": 1.5, "b": None, "c": None, "d": 0.25}]
+
+
+def test_an_old_export_can_be_rid_of_exams_that_have_left_the_store(archive, tmp_path):
+    path = tmp_path / "old.csv"
+    path.write_text(f"exam_id,mine\n{archive.exam[1]},007\n{'e' * 32},erased\n")
+    run(archive, f"FROM read_csv('{path}', all_varchar = true) SEMI JOIN exams USING (exam_id)", "-o", path)
+    assert path.read_text() == f"exam_id,mine\n{archive.exam[1]},007\n"
 
 
 def test_the_dictionary_goes_to_a_file_and_no_option_is_passed_over(archive, tmp_path):
