@@ -202,7 +202,7 @@ COMMENT ON COLUMN exam_findings.exam_id IS 'The exam''s pseudonym, as in `exams`
 COMMENT ON COLUMN exam_findings.core IS 'The core finding. Only a normal exam has normal_anatomy.';
 COMMENT ON COLUMN exam_findings.status IS
     'present, uncertain or absent. Where mentions differ, the first of these wins: a left effusion with none on the '
-    'right is present.';
+    'right is present. A label that a reviewer removed is absent.';
 
 COMMENT ON VIEW finding_sentences IS
     'One row for each row of `findings`, with the sentence behind it. Filter it, as cutting every sentence is slow.';
@@ -225,7 +225,8 @@ COMMENT ON COLUMN prevalence.exams IS 'Exams that have it, uncertain ones includ
 COMMENT ON COLUMN prevalence.share IS '`exams` over all labelled exams, from 0 to 1.';
 COMMENT ON COLUMN prevalence.present IS 'Exams that state it. NULL for a class or group.';
 COMMENT ON COLUMN prevalence.uncertain IS 'Exams that only suspect it. NULL for a class or group.';
-COMMENT ON COLUMN prevalence.absent IS 'Exams that deny it. Only for a core finding.';
+COMMENT ON COLUMN prevalence.absent IS
+    'Exams that deny it, or whose reviewer removed it. Only for a core finding.';
 COMMENT ON COLUMN prevalence.not_mentioned IS 'Exams that say nothing of it. Only for a core finding.';
 
 COMMENT ON VIEW cooccurrence IS

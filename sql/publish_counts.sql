@@ -53,7 +53,8 @@ FROM (SELECT label_id, unnest(ids) AS other_id, exams FROM (SELECT unnest(ids) A
 GROUP BY ALL ORDER BY ALL;
 
 -- Reviewers correct labels, and the mapping reads findings. A label that was removed or doubted weakens the findings
--- behind it; one that was added stands for a finding with as much as its name tells.
+-- behind it. One that was added stands for a finding with as much as its name tells, and so does a core that
+-- outlives its finding's concept, as "Central line" does "PICC".
 CREATE OR REPLACE TEMP VIEW reviewed_findings AS
 WITH corrections AS (FROM published.corrections WHERE kind = 'label'),
 touched AS (
@@ -61,27 +62,40 @@ touched AS (
            list(label) FILTER (reviewed = 'uncertain') AS doubted
     FROM corrections GROUP BY exam_id
 ),
+weakened AS (
+    SELECT
+        exam_id, status AS original,
+        CASE
+            WHEN status = 'absent' OR concept = 'normal' THEN status
+            WHEN class = 'normal' OR list_has_any(removed, [core, core || '|' || concept]) THEN 'absent'
+            WHEN list_has_any(doubted, [core, core || '|' || concept]) THEN 'uncertain'
+            ELSE status
+        END AS reviewed,
+        concept, core, type, anatomy,
+        if(reviewed <> 'absent' AND list_contains(removed, core || '|' || shape), NULL, shape) AS shape
+    FROM findings JOIN touched USING (exam_id) JOIN published.exam_labels USING (exam_id)
+),
 added AS (
     SELECT exam_id, reviewed AS status, split_part(label, '|', 1) AS core, nullif(split_part(label, '|', 2), '') AS detail
     FROM corrections WHERE reviewed <> 'absent'
+    UNION ALL
+    SELECT exam_id, if(uncertain, 'uncertain', 'present'), core, NULL
+    FROM published.fine_labels JOIN (FROM label_catalogue WHERE label = core) USING (label_id)
+    SEMI JOIN (FROM weakened WHERE reviewed <> original) USING (exam_id, core)
 )
 SELECT exam_id, status, concept, core, type, anatomy, shape FROM findings ANTI JOIN touched USING (exam_id)
 UNION ALL
-SELECT
-    exam_id,
-    CASE
-        WHEN status = 'absent' OR concept = 'normal' THEN status
-        WHEN list_has_any(removed, [core, core || '|' || concept]) THEN 'absent'
-        WHEN list_has_any(doubted, [core, core || '|' || concept]) THEN 'uncertain'
-        ELSE status
-    END,
-    concept, core, type, anatomy, shape
-FROM findings JOIN touched USING (exam_id)
+SELECT * EXCLUDE original FROM weakened
 UNION ALL
 SELECT
     exam_id, status,
-    coalesce(detail, MAP {'enlarged_cardiac_silhouette': 'cardiomegaly', 'pulmonary_edema': 'edema'}[core], core), core,
-    CASE WHEN core IN ('airway_tube', 'central_line', 'drain_tube', 'enteric_tube') THEN 'tube_line' END, 'lung', detail
+    coalesce(
+        detail,
+        MAP {'enlarged_cardiac_silhouette': 'cardiomegaly', 'pulmonary_edema': 'edema', 'lobar_collapse': 'atelectasis'}[core],
+        core
+    ),
+    core, CASE WHEN core IN ('airway_tube', 'central_line', 'drain_tube', 'enteric_tube') THEN 'tube_line' END, 'lung',
+    detail
 FROM added;
 
 -- The macros are made from tasks/labels/tools/tables.yaml.
@@ -98,7 +112,7 @@ by_exam AS (
 )
 SELECT
     exam_id, coalesce(stated, 0), coalesce(suspected, 0), coalesce(mentioned, 0),
-    class IN ('normal', 'others') AND coalesce(suspected, 0) & chexpert_disease_bits() = 0
-        AND list_has_all(['medical_device'], groups),
+    (class = 'normal' OR (class = 'others' AND groups = ['medical_device']))
+        AND coalesce(suspected, 0) & chexpert_disease_bits() = 0,
     class <> 'unclassified'
 FROM published.exam_labels LEFT JOIN by_exam USING (exam_id);

@@ -66,11 +66,15 @@ class Exam:
 
 
 def load_exams(database: duckdb.DuckDBPyConnection, ids: Iterable[str]) -> dict[str, Exam]:
-    """The exams that `ids` name, or whose films they name, under each exam's and each film's ID."""
+    """The exams that `ids` name, under each exam's ID, each film's, and the ID that it had before its film came."""
     database.register("asked", pa.table({"id": pa.array(set(ids), pa.string())}))
+    aliases = database.sql(
+        "SELECT alias_id, min(exam_id) AS exam_id FROM exam_aliases WHERE alias_id IN (FROM asked) "
+        "GROUP BY alias_id HAVING count(*) = 1"
+    )
     wanted = database.sql(
         "SELECT id AS exam_id FROM asked UNION SELECT exam_id FROM images WHERE image_id IN (FROM asked)"
-    )
+    ).union(aliases.select("exam_id"))
     database.register("wanted", wanted.to_arrow_table())
 
     def rows(columns: str, tables: str, condition: str = "true") -> list[tuple[Any, ...]]:
@@ -95,7 +99,8 @@ def load_exams(database: duckdb.DuckDBPyConnection, ids: Iterable[str]) -> dict[
             exams[exam_id].reviewed, exams[exam_id].all_labels_reviewed = True, all_labels
         for exam_id, label in rows("label", "corrections", "kind = 'label'"):
             exams[exam_id].corrected_labels.add(label)
-    return exams | {image_id: exam for exam in exams.values() for image_id in exam.films}
+    renamed = {alias: exams[exam_id] for alias, exam_id in aliases.fetchall() if exam_id in exams}
+    return renamed | exams | {image_id: exam for exam in exams.values() for image_id in exam.films}
 
 
 def write_boxes(boxes: Iterable[Box]) -> str:

@@ -78,7 +78,7 @@ def _cells(exam: Exam, film: Film | None, kind: str, vocabulary: Vocabulary, cat
     """An ID starts with a word, or a spreadsheet could take it for a number."""
     assert exam.report is not None and exam.report_class is not None
     labels, boxes = vocabulary.write(exam.labels), write_boxes(film.boxes) if film else ""
-    subject = subject_digest(exam, film.image_id if film else None)
+    subject = subject_digest(film.image_id if film else exam.exam_id, exam.report)
     return {
         "report": exam.report,
         "checked": "",

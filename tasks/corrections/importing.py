@@ -47,6 +47,8 @@ class _Outdated(BadRow):
 @dataclass(repr=False)
 class _Answers:
     exams: dict[str, Exam]
+    last_ingest: int | None
+    """The last that was published whole. No reviewer can have seen what a stopped one has brought since."""
     unchecked: int = 0
     outdated: list[BadRow] = field(default_factory=list)
     reviews: dict[str, tuple[Row, Verdict]] = field(default_factory=dict)
@@ -83,7 +85,8 @@ def import_sheet(store: Store, path: Path, *, skip_outdated: bool = False, dry_r
 def _judge_all(store: Store, rows: Sequence[Row], skip_outdated: bool) -> _Answers:
     with store.read() as database:
         vocabulary = Vocabulary.of(database)
-        answers = _Answers(load_exams(database, (own for row in rows for own in row.ids)))
+        ((last_ingest,),) = database.sql("SELECT max(ingest_id) FROM ingests WHERE finished_at NOT NULL").fetchall()
+        answers = _Answers(load_exams(database, (own for row in rows for own in row.ids)), last_ingest)
     judge = Judge(vocabulary, load_rulebook(load_settings(store).labels.site_rules))
     catalogue, problems = catalogue_digest(vocabulary), []
     for row in rows:
@@ -97,7 +100,7 @@ def _judge_all(store: Store, rows: Sequence[Row], skip_outdated: bool) -> _Answe
                 raise _Outdated(row, column, "it is not in this store; it was erased, or is another store's")
             exam, film = subject
             if stamp := row.read("stamp", Stamp.read):
-                if stamp.subject != subject_digest(exam, film.image_id if film else None):
+                if stamp.subject != subject_digest(row.ids[-1], exam.report):
                     raise _Outdated(row, "stamp", "the report has changed since the export, or this is another row's")
                 if stamp.catalogue != catalogue and "labels" in row.cells:
                     raise BadRow(row, "labels", "the catalogue has changed since the export; delete this column")
@@ -129,7 +132,9 @@ def _save(state: State, answers: _Answers) -> int | None:
         versions = dict(
             state.rows(
                 "SELECT exam_id, list(version_id ORDER BY version_id) FROM accepted_claims "
-                "SEMI JOIN given USING (exam_id) WHERE NOT is_film GROUP BY exam_id"
+                "SEMI JOIN given USING (exam_id) "
+                "SEMI JOIN (FROM report_versions WHERE ingest_id <= ?) USING (version_id) GROUP BY exam_id",
+                answers.last_ingest,
             )
         )
     reviews = [

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..labels.classes import Classifier
-from ..labels.results import LESION, NORMAL
+from ..labels.results import LESION, NORMAL, UNCLASSIFIED
 from ..labels.rulebook import Rulebook
+from ..prediction.phrases import finest
 from .exams import Box, Exam
 from .reading import Answer, BadRow
 from .vocabulary import BadCell, Labels, Vocabulary
@@ -81,9 +82,12 @@ class Judge:
 
     def _check_against_class(self, answer: Answer, report_class: str, labels: Labels) -> None:
         exam, class_edited = answer.exam, _is_class_edited(answer)
-        new = labels.keys() if class_edited else labels.keys() - exam.labels.keys()
+        added = labels.keys() - exam.labels.keys()
+        new = labels.keys() if class_edited else added
+        # An exam may be made unclassified to keep it out of training, whatever labels it has.
+        abnormal = sorted(self._abnormal & (new if report_class == NORMAL else added))
         problem = None
-        if report_class == NORMAL and (abnormal := sorted(self._abnormal & new)):
+        if report_class in (NORMAL, UNCLASSIFIED) and abnormal:
             problem = f'"{self._vocabulary.phrases[abnormal[0]]}" is among the labels'
         elif report_class != LESION and not set(_NODULES).isdisjoint(new):
             problem = "a mass or nodule is among the labels"
@@ -103,22 +107,36 @@ class Judge:
         return answered.union(*(self._vocabulary.broader[label] for label in answered & labels.keys()))
 
     def _groups(self, exam: Exam, report_class: str, labels: Labels) -> list[str]:
-        """Those of the report's findings that the reviewer let stand, and of the core findings that they added."""
-        cores = set(map(_core, labels))
+        """Those of the report's findings that the reviewer let stand, and of the labels that they added."""
         if report_class == NORMAL:
             return []
-        if cores == set(map(_core, exam.labels)):
+        if labels.keys() == exam.labels.keys():
             return exam.groups or []
-        findings = [found for found in exam.findings if found[0] in self._rules.concepts and found[1] in {*cores, None}]
+        denied = self._vocabulary.phrases.keys() - labels.keys()
+        findings = [
+            (concept, core, character)
+            for concept, core, character in exam.findings
+            if concept in self._rules.concepts and denied.isdisjoint((core, f"{core}|{concept}", f"{core}|{character}"))
+        ]
         groups = {group for finding in findings for group in self._classifier.groups(*finding)}
-        added = (cores - {core for _, core, _ in findings}) & self._rules.cores.keys()
-        return sorted(groups.union(*(self._rules.cores[core].groups for core in added)))
+        explained = {core for _, core, _ in findings}
+        added = (label for label in finest(labels) if _core(label) not in explained)
+        return sorted(groups.union(*map(self._groups_of, added)))
+
+    def _groups_of(self, label: str) -> list[str]:
+        core, *details = label.split("|")
+        if core not in self._rules.cores:
+            return []
+        if concepts := [name for name in (*details[:1], core) if name in self._rules.concepts]:
+            return self._classifier.groups(concepts[0], core, details[-1] if details else None)
+        return self._rules.cores[core].groups
 
     def _boxes(self, answer: Answer, report_class: str | None) -> dict[str, list[Box]]:
         exam, film, row = answer.exam, answer.film, answer.row
         if answer.boxes_edited and answer.boxes and report_class not in (LESION, None):
             raise BadRow(row, "class", f"it is {report_class}, but a box marks a lesion; change one of them")
-        if report_class != LESION and _is_class_edited(answer):
+        # The store may call it a lesion by now, with another reviewer's boxes, though this row did not.
+        if report_class != LESION and (_is_class_edited(answer) or exam.report_class == LESION):
             return {image_id: [] for image_id, own in exam.films.items() if own.boxes}
         # That a lesion has no box yet is nothing to hold against one that arrives later.
         if answer.boxes is None or not (answer.boxes_edited or (answer.boxes and report_class == LESION)):

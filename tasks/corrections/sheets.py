@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from urllib.parse import quote
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
@@ -23,7 +24,8 @@ _WIDTHS = {"report": 70, "labels": 36, "add_label": 30, "boxes": 20, "notes": 24
 _ANSWERS = ("checked", "class", "labels", "add_label", "boxes", "notes")
 _LONGEST_CELL = 32_767
 _WRAPPED, _ON_TOP = Alignment(wrap_text=True, vertical="top"), Alignment(vertical="top")
-_TO_FILL_IN, _BOLD, _LINK = PatternFill("solid", fgColor="FFF9DB"), Font(bold=True), Font(color="0563C1", u="single")
+_TO_FILL_IN = PatternFill("solid", fgColor="FFF9DB")
+_BOLD, _LINK = Font("Calibri", 11, bold=True), Font("Calibri", 11, color="0563C1", u="single")
 
 Row = Mapping[str, str]
 
@@ -63,7 +65,7 @@ def _fill_review(sheet: Worksheet, rows: Sequence[Row], labels: int) -> None:
             if name in _ANSWERS:
                 cell.fill, cell.number_format = _TO_FILL_IN, "@"
             elif name == "picture" and row[name]:
-                cell.hyperlink, cell.font = row[name], _LINK
+                cell.hyperlink, cell.font = quote(row[name]), _LINK
         if name in choices:
             options, prompt = choices[name]
             rule = DataValidation(

@@ -4,7 +4,6 @@ import hashlib
 import re
 from dataclasses import astuple, dataclass
 
-from .exams import Exam
 from .vocabulary import BadCell, Vocabulary, entries
 
 SECOND_READ, OWN = "second-read", "own"
@@ -32,9 +31,9 @@ class Stamp:
         return ".".join(astuple(self))
 
 
-def subject_digest(exam: Exam, image_id: str | None) -> str:
-    """The report is in the sheet anyway, and the digest never enters the store."""
-    return _digest(image_id or "", exam.exam_id, exam.report or "")
+def subject_digest(row_id: str, report: str | None) -> str:
+    """Of the row's film, or else its exam. The report is in the sheet anyway, and the digest never enters the store."""
+    return _digest(row_id, *(report or "").split())
 
 
 def catalogue_digest(vocabulary: Vocabulary) -> str:

@@ -8,12 +8,16 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from click.testing import CliRunner
 
+from cxrflow.cli.label import label
 from cxrflow.tasks.analysis.dictionary import data_dictionary
 from cxrflow.tasks.analysis.examples import example_queries
 from cxrflow.tasks.corrections.importing import import_sheet
+from cxrflow.tasks.errors import CxrflowError
 from cxrflow.tasks.labels.catalogue import load_catalogue
-from support.site import Site, cxrflow, report
+from support.reviewing import command, write_csv
+from support.site import Site, report
 
 ROOT = Path(__file__).parents[3]
 CLIENT = """
@@ -82,10 +86,10 @@ def every_label(tmp_path_factory):
 
 @pytest.mark.parametrize("label_set", ["chexpert", "nih"])
 def test_the_view_agrees_with_the_label_command(every_label, label_set, tmp_path):
-    store = ["--store", every_label.store.root]
-    cxrflow("sql", "SELECT exam_id AS id, text AS report FROM reports", "-o", tmp_path / "reports.parquet", *store)
-    labelled = cxrflow("label", tmp_path / "reports.parquet", "--format", label_set).stdout.replace(".0", "")
-    viewed = cxrflow("sql", f"FROM {label_set}_labels", "--format", "csv", *store).stdout
+    reports = str(tmp_path / "reports.parquet")
+    command(every_label, "sql", "SELECT exam_id AS id, text AS report FROM reports", "-o", reports)
+    labelled = CliRunner().invoke(label, [reports, "--format", label_set]).stdout.replace(".0", "")
+    viewed = command(every_label, "sql", f"FROM {label_set}_labels", "--format", "csv")
     (header, *rows), (view_header, *view_rows) = (csv.reader(io.StringIO(table)) for table in (labelled, viewed))
     assert view_header[1:] == header[1:]
     assert sorted(view_rows) == sorted(rows)
@@ -160,6 +164,34 @@ def test_the_views_follow_corrections(archive_copy, tmp_path):
     assert site.value("SELECT exams FROM cooccurrence WHERE core = 'pneumonia' AND other_core = 'central_line'") == 1
     assert site.value(f"SELECT class FROM patient_timeline WHERE exam_id = '{exam[2]}'") == "normal"
     assert site.column("SELECT lesion FROM nightly_counts ORDER BY ingest_id") == [0, 1]
+
+
+def test_the_views_follow_a_correction_that_keeps_the_core_or_names_no_label(site, tmp_path):
+    no_finding, opacity = {"No Finding"}, {"Lung Opacity"}
+    cases = {
+        "A left PICC.": ("others", "Central line", {"Support Devices"} | no_finding, ["medical_device"]),
+        "A left lung mass.": ("lesion", "Mass or nodule", {"Lung Lesion"}, ["abnormal_other"]),
+        "A rounded opacity.": ("others", "Left opacity", opacity, ["airspace_opacification"]),
+        "Interstitial opacity.": ("others", "Patchy opacity", opacity, ["airspace_opacification"]),
+        "The lungs are clear.": ("others", "", set(), []),
+        "A pleural abnormality.": ("normal", "", no_finding, []),
+    }
+    site.table("ris.csv", *(report(seed, text) for seed, text in enumerate([*cases, "No change."])))
+    site.ingest()
+    exam = dict(site.rows("SELECT text, exam_id FROM reports"))
+    contradiction = write_csv(tmp_path / "a.csv", [{"exam_id": exam["No change."], "add_label": "Hernia"}])
+    with pytest.raises(CxrflowError, match='it is unclassified, but "Hernia" is among the labels'):
+        import_sheet(site.store, contradiction)
+    answers = [{"exam_id": exam[text], "class": case[0], "labels": case[1]} for text, case in cases.items()]
+    import_sheet(site.store, write_csv(tmp_path / "b.csv", answers))
+    shown = site.rows(
+        "SELECT text, groups, list(label) FILTER (value = 1) FROM reports JOIN exam_labels USING (exam_id) LEFT JOIN "
+        "(FROM chexpert_labels UNPIVOT (value FOR label IN (COLUMNS(* EXCLUDE exam_id)))) USING (exam_id) "
+        "WHERE checked GROUP BY ALL"
+    )
+    assert {text: (set(columns or ()), groups) for text, groups, columns in shown} == {
+        text: case[2:] for text, case in cases.items()
+    }
 
 
 @pytest.mark.parametrize("version", ["1.0.0", "1.5.6"])

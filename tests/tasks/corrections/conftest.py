@@ -7,7 +7,8 @@ from support.dicom import chest
 from support.reviewing import copied, read_csv, write_csv
 from support.site import CLEAR, EFFUSION, NODULE, Site, report
 
-# Exam 2 has two films and a box on the first, 4 a formula for a report, and 6 no film. The rest fill the splits.
+# Exam 2 has two films and a box on the first, 4 a formula for a report, and 6 no film. The rest fill the splits,
+# and 23 was signed twice.
 TEXTS = {1: CLEAR, 2: NODULE, 3: f"{EFFUSION} Possible pneumonia.", 4: "=1+1 Cardiomegaly.", 5: NODULE, 6: EFFUSION}
 TEXTS |= {seed: CLEAR if seed % 5 else EFFUSION for seed in range(7, 25)}
 
@@ -21,7 +22,9 @@ def ingested(tmp_path_factory):
     for seed in TEXTS.keys() - {6}:
         site.film(seed, pixels=chest(0, (896, 600)) + seed)
     site.film(2, "pacs/again", pixels=chest(1, (896, 600)), SOPInstanceUID="2.25.99")
-    site.table("ris.csv", *(report(seed, text) for seed, text in TEXTS.items()))
+    site.table("ris.csv", *(report(seed, text) for seed, text in TEXTS.items() if seed < 23))
+    dated = ((23, NODULE, 15), (23, CLEAR, 16), (24, CLEAR, 16))
+    site.table("dated.csv", *(report(seed, text, **{"Report Date": f"2019-03-{day}"}) for seed, text, day in dated))
     site.table("boxes.csv", {"sop_instance_uid": "2.25.7002.1.1", "x": 101, "y": 201, "width": 41, "height": 61})
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CXRFLOW_KEY_FILE", str(key))

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from urllib.parse import unquote, urlsplit
 
 import numpy as np
 import openpyxl
@@ -40,7 +41,7 @@ def test_samples_by_split_class_and_label(hospital, drawn):
 
 
 def test_a_workbook_goes_out_and_comes_back(hospital, shown, drawn):
-    path = hospital.folder / "review.xlsx"
+    path = hospital.folder / "review #1.xlsx"
     command(hospital, "review", "export", path, "--sample", "random")
     book = openpyxl.load_workbook(path)
     sheet = book["Review"]
@@ -54,7 +55,7 @@ def test_a_workbook_goes_out_and_comes_back(hospital, shown, drawn):
 
     (boxed,) = (row for row in rows if row["boxes"].value not in ("none", None))
     x, y, _, height = map(int, boxed["boxes"].value.split())
-    picture = np.array(Image.open(path.parent / boxed["picture"].hyperlink.target))
+    picture = np.array(Image.open(path.parent / unquote(urlsplit(boxed["picture"].hyperlink.target).path)))
     assert (picture[y + height // 2, x : x + 2] == 255).all(1).any()
 
     by_seed[1]["checked"].value, by_seed[3]["add_label"].value = "yes", "Hernia"

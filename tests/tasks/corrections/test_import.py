@@ -138,6 +138,12 @@ def test_withdrawing_goes_back_one_review_at_a_time(hospital, review, shown):
     assert hospital.content() == before
 
 
+def test_a_second_reviewer_who_confirms_the_old_class_removes_the_first_ones_box(hospital, review, shown):
+    review({1: {"class": "lesion", "boxes": "100 120 30 20"}, 2: {"class": "normal"}})
+    assert review({1: YES, 2: YES}).overruled == 2
+    assert (shown(1)[0], shown(2)[0], hospital.rows(BOXES)) == ("normal", "lesion", [STORED_BOX])
+
+
 def test_the_labelers_agreement_and_the_checked_test_set(hospital, review):
     review(
         dict.fromkeys(hospital.ids, YES) | {seed: {"class": "lesion"} for seed in (1, 7, 8)} | {2: {"class": "others"}}
