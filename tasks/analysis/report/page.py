@@ -55,6 +55,7 @@ def write_report(store: Store, path: Path, *, title: str, examples: bool = True)
         films=films,
         models=models,
         drawn_by=next((model for model in models if scorer and model.registered_name == scorer.name), None),
+        threshold=scorer and scorer.threshold,
         models_trouble=trouble,
     )
     shown = sorted({example.exam_id for example in (*reports, *films)})

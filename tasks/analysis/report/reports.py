@@ -10,7 +10,7 @@ from ...labels.results import ABSENT, LESION, NORMAL, OTHERS, PRESENT, UNCERTAIN
 from .rows import Row, rows
 
 _STRENGTH = (None, ABSENT, UNCERTAIN, PRESENT)
-_WANTED = (LESION, OTHERS, NORMAL, UNCLASSIFIED, LESION, OTHERS, NORMAL)
+_WANTED = (LESION, OTHERS, NORMAL, UNCLASSIFIED, OTHERS, LESION, NORMAL)
 _SHOWN, _CANDIDATES = 4, 40
 _COMFORTABLE_LENGTH, _LONGEST = 600, 1500
 
@@ -41,9 +41,11 @@ def example_reports(database: DuckDBPyConnection) -> list[ExampleReport]:
     found = rows(database, _MENTIONS, [report["exam_id"] for report in candidates])
     mentions = {exam_id: list(own) for exam_id, own in groupby(found, lambda mention: mention["exam_id"])}
 
-    def merit(report: Row) -> tuple[bool, int]:
+    def merit(report: Row) -> tuple[bool, bool, int]:
         statuses = {mention["status"] for mention in mentions.get(report["exam_id"], ())}
-        return len(report["text"]) <= _COMFORTABLE_LENGTH, len(statuses)
+        # A normal report may remark on technique, but as the example of its class that would puzzle.
+        is_typical = report["class"] != NORMAL or statuses <= {ABSENT}
+        return is_typical, len(report["text"]) <= _COMFORTABLE_LENGTH, len(statuses)
 
     chosen = []
     for report_class in _WANTED:

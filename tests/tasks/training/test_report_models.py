@@ -1,5 +1,6 @@
 """The report's models and heat maps. They are here because this folder has a trained store."""
 
+import re
 import shutil
 
 from cxrflow.tasks.analysis.report.page import write_report
@@ -14,7 +15,8 @@ def test_the_report_shows_the_champion_and_its_heat_maps(hospital, tmp_path):
         assert page.inner_text("#models [data-label='Test films']") == str(metrics["test_films"])
         assert page.locator(".roc path[stroke]").count() == 1
         assert page.eval_on_selector_all("img", "all => all.map(one => one.naturalWidth)") == [448] * 8
-        assert all("lagged, score 0." in caption for caption in page.locator("figcaption").all_inner_texts())
+        assert re.search(r"Above a score of [01]\.\d\d it flags", page.inner_text("#films .lead"))
+        assert len(re.findall(r"lagged, score [01]\.\d\d", page.inner_text("#films"))) == 4
 
 
 def test_lost_models_leave_the_rest_of_the_report(hospital, tmp_path, capsys):
