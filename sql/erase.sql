@@ -13,5 +13,12 @@ DELETE FROM merged_patients WHERE patient_id IN (FROM erased_patients);
 
 -- Also the scores of films that left the store earlier, which nothing ties to a patient any more.
 DELETE FROM predictions WHERE image_id NOT IN (SELECT image_id FROM films);
-DELETE FROM reviews WHERE exam_id IN (FROM erased_exams);
-DELETE FROM box_reviews WHERE exam_id IN (FROM erased_exams) OR image_id IN (SELECT image_id FROM holdings);
+
+-- A review goes with its report or film. Another patient's stays, though an erased report carried their accession number.
+DELETE FROM reviews
+WHERE exam_id IN (FROM erased_exams) AND NOT EXISTS (
+    FROM (SELECT unnest(reviews.version_ids) AS version_id) SEMI JOIN report_versions USING (version_id)
+);
+DELETE FROM box_reviews
+WHERE image_id NOT IN (SELECT image_id FROM films)
+    AND (exam_id IN (FROM erased_exams) OR image_id IN (SELECT image_id FROM holdings));

@@ -1,36 +1,6 @@
--- Applies the reviews to the attached database `published`. Comes after publish.sql.
+-- Applies the reviews to the attached database `published`. Comes after publish.sql and `find_amended_exams`.
 
 BEGIN;
-
--- A report that was reviewed before its film came may since have taken the film's `exam_id`.
-CREATE OR REPLACE TEMP TABLE latest_reviews AS
-SELECT reviews.* REPLACE (coalesce(exam_links.exam_id, reviews.exam_id) AS exam_id)
-FROM reviews LEFT JOIN exam_links ON report_exam = reviews.exam_id
-QUALIFY row_number() OVER (
-    PARTITION BY coalesce(exam_links.exam_id, reviews.exam_id) ORDER BY import_id DESC, reviews.exam_id
-) = 1;
-
--- A review lapses when its report gets other words. Versions are compared as they are scrubbed today, since a digest
--- of yesterday's text would keep a trace of a name that has since been removed.
-CREATE OR REPLACE TEMP TABLE amended_exams AS
-WITH versions AS (
-    SELECT latest_reviews.exam_id, text, status, list_contains(version_ids, version_id) AS was_seen
-    FROM latest_reviews JOIN accepted_claims USING (exam_id) JOIN report_versions USING (version_id)
-),
-wordings AS (
-    SELECT
-        exam_id, bool_or(status = 'corrected' AND NOT was_seen) AS was_corrected,
-        -- A preliminary report counts only until there is a signed one.
-        coalesce(
-            list(DISTINCT text ORDER BY text) FILTER (was_seen AND status <> 'preliminary'),
-            list(DISTINCT text ORDER BY text) FILTER (was_seen)
-        ) AS seen,
-        coalesce(
-            list(DISTINCT text ORDER BY text) FILTER (status <> 'preliminary'), list(DISTINCT text ORDER BY text)
-        ) AS today
-    FROM versions GROUP BY exam_id
-)
-SELECT exam_id FROM wordings WHERE seen IS DISTINCT FROM today OR (was_corrected AND len(today) > 1);
 
 CREATE OR REPLACE TEMP TABLE judged_reviews AS
 SELECT

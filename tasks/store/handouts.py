@@ -21,12 +21,13 @@ def remember_handouts(store: Store, exams_by_file: Mapping[Path, Iterable[str]])
     """Call before writing them. A file inside the store is refused."""
     for path in exams_by_file:
         refuse_inside(store, path)
-    identity = read_identity(store)
     try:
+        identity = read_identity(store)
         load_key(identity.key_fingerprint)
-    except CxrflowError:
+        folder = private_folder(identity.store_id)
+    except (CxrflowError, OSError):  # An analyst may have labels.duckdb alone, or no right to the rest.
         say("The store's key is not here, so `cxrflow forget` will not know of these files. Delete them after use.")
         return
-    with closing(PrivateRecords(private_folder(identity.store_id))) as private:
+    with closing(PrivateRecords(folder)) as private:
         for path, exam_ids in exams_by_file.items():
             private.remember_handout(path, exam_ids)

@@ -11,6 +11,7 @@ from ...sql import script
 from ..analysis.label_sets import bit_macros, chexpert_view, nih_view
 from ..analysis.views import wide_view
 from ..atomic import PARTIAL_SUFFIX, replacing
+from ..corrections.amendments import find_amended_exams
 from ..reasons import Reason
 from .layout import Store, sql_text
 from .linking import link
@@ -41,6 +42,7 @@ def fill_published(state: State) -> None:
 
 def fill_tables(state: State) -> None:
     link(state)
+    find_amended_exams(state)
     state.db.execute("CREATE OR REPLACE TEMP TABLE reasons (reason VARCHAR, outcome VARCHAR, meaning VARCHAR)")
     state.insert("reasons", [{"reason": r.value, "outcome": r.outcome.value, "meaning": r.meaning} for r in Reason])
     _run_in_published(state, script("published"))

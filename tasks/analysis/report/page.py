@@ -14,7 +14,6 @@ from ...prediction import NOTICE
 from ...prediction.phrases import phrase
 from ...progress import say
 from ...store.handouts import remember_handouts
-from ...store.identity import is_store
 from ...store.layout import Store
 from ..access import OUTDATED, is_outdated, writing_output
 from .counts import counts
@@ -59,8 +58,7 @@ def write_report(store: Store, path: Path, *, title: str, examples: bool = True)
         models_trouble=trouble,
     )
     shown = sorted({example.exam_id for example in (*reports, *films)})
-    # An analyst may have been given labels.duckdb without the rest of the store.
-    if shown and is_store(store):
+    if shown:
         remember_handouts(store, {path: shown})
     with writing_output(store, path) as partial:
         partial.write_text(page, "utf-8")

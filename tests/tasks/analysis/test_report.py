@@ -1,6 +1,7 @@
 import json
 import shutil
 from itertools import pairwise
+from unittest.mock import Mock
 
 import duckdb
 import pyarrow.parquet as pq
@@ -133,6 +134,13 @@ def test_a_whole_store_needs_no_key(archive, tmp_path, monkeypatch, capsys):
     assert write(archive, tmp_path).exams_shown
     assert "key is not here" in capsys.readouterr().err
     assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
+
+
+def test_an_analyst_needs_no_right_to_the_keys_folder(archive, tmp_path, monkeypatch, capsys):
+    # File modes would not stop root.
+    monkeypatch.setattr("cxrflow.tasks.store.handouts.load_key", Mock(side_effect=PermissionError))
+    assert write(archive, tmp_path).exams_shown
+    assert "`cxrflow forget` will not know" in capsys.readouterr().err
 
 
 def test_damaged_shards_cost_only_the_films(archive_copy, tmp_path, capsys):

@@ -1,5 +1,7 @@
 """What becomes of a review when the rules, the catalogue, the film, the report or the patient's consent changes."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from cxrflow.tasks.corrections.export import export_sample
@@ -16,6 +18,10 @@ from support.site import CLEAR, EFFUSION, NODULE, report
 SETTINGS = {"privacy": {"mask_burned_in_text": False}, "cohort": {"check_pixels": False}}
 LESION = {"class": "lesion", "boxes": "100 120 30 20"}
 DRAWN = "SELECT x, y, width, height FROM boxes WHERE corrected"
+
+
+def signed(day):
+    return {"Status": "final", "Report Date": f"2019-03-{day} 10:00"}
 
 
 def test_a_review_outlives_other_rules_and_another_catalogue(hospital, review, shown):
@@ -36,25 +42,31 @@ def test_a_review_outlives_other_rules_and_another_catalogue(hospital, review, s
 
 
 def test_an_amended_report_ends_its_review_but_not_its_boxes(hospital, review, shown):
-    review({1: LESION, 3: {"class": "normal"}, 5: {"class": "others"}, 7: LESION | {"boxes": ""}, 8: {"checked": "x"}})
+    confirmed = {seed: {"checked": "x"} for seed in (8, 22, 23, 24)}
+    review({1: LESION, 3: {"class": "normal"}, 5: {"class": "others"}, 7: LESION | {"boxes": ""}} | confirmed)
     hospital.table(
         "later.csv",
         report(1, "A small hiatus hernia.", Status="addendum"),
         report(3, "Clear.", Status="preliminary"),
-        report(5, NODULE, Status="final", **{"Report Date": "2019-03-15 10:00"}),
+        report(5, NODULE, **signed(15)),
         report(8, CLEAR, Status="withdrawn"),
         report(9, EFFUSION, Status="corrected"),
+        report(22, CLEAR.replace(" ", "\n", 1), Status="corrected"),
+        report(23, NODULE, **signed(17)),  # The first wording comes back.
+        report(24, EFFUSION, **signed(14)),  # An older one comes late.
     )
     hospital.ingest()
     statuses = dict(hospital.rows("SELECT exam_id, status FROM reviews"))
-    assert {seed: statuses[hospital.ids[seed]] for seed in (1, 3, 5, 7, 8)} == {
+    assert {seed: statuses[own] for seed, own in hospital.ids.items() if own in statuses} == {
         1: "report_amended", 3: "standing", 5: "standing", 7: "standing", 8: "report_withdrawn",
+        22: "standing", 23: "report_amended", 24: "standing",
     }  # fmt: skip
     assert (shown(1)[0], shown(1)[2], shown(3)[0]) == ("others", None, "normal")
     assert hospital.rows(DRAWN) == [(100, 120, 30, 20)]
 
     export_sample(hospital.store, hospital.folder / "again.csv", Sample("amended"))
-    assert [row["exam_id"] for row in read_csv(hospital.folder / "again.csv")] == [f"exam-{hospital.ids[1]}"]
+    again = {row["exam_id"] for row in read_csv(hospital.folder / "again.csv")}
+    assert again == {f"exam-{hospital.ids[seed]}" for seed in (1, 23)}
     late = {9: {"checked": "yes"}, 10: {"checked": "yes"}}
     with pytest.raises(CxrflowError, match="the report has changed since the export"):
         review(late)
@@ -62,25 +74,47 @@ def test_an_amended_report_ends_its_review_but_not_its_boxes(hospital, review, s
     assert (result.exams, len(result.outdated_rows), shown(9)[2], shown(10)[2]) == (1, 1, None, "checked")
 
 
+def test_a_review_does_not_vouch_for_a_report_that_a_stopped_ingest_brought(hospital, review, shown, monkeypatch):
+    hospital.table("later.csv", report(1, NODULE, Status="corrected"))
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("cxrflow.tasks.ingest.finish.publish", Mock(side_effect=KeyboardInterrupt))
+        hospital.ingest()
+    review({1: {"checked": "yes"}, 7: {"checked": "yes"}})
+    assert (shown(1)[0], shown(1)[2], shown(7)[2]) == ("lesion", None, "checked")
+
+
 def test_a_review_outlives_a_rendering_and_a_late_film_whose_name_is_scrubbed(hospital, review, shown):
-    review({1: LESION})
-    hospital.table("early.csv", report(40, "A hernia. The porter waited.", StudyUID="2.25.7040"))
+    early = {40: "A hernia. The porter waited.", 41: "A hernia."}
+    hospital.table("early.csv", *(report(seed, text, StudyUID=f"2.25.70{seed}") for seed, text in early.items()))
     hospital.ingest()
-    export_sample(hospital.store, path := hospital.folder / "one.csv", Sample("random", labels=["hernia"]))
-    hospital.sheet, hospital.ids = path, hospital.ids | {40: hospital.trace(40)["exam_id"]}
-    review({40: {"add_label": "Scoliosis"}})
+    export_sample(hospital.store, path := hospital.folder / "one.csv", Sample("random"), pictures=False)
+    hospital.sheet, hospital.ids = path, hospital.ids | {seed: hospital.trace(seed)["exam_id"] for seed in early}
+    review({1: LESION, 40: {"add_label": "Scoliosis"}})
     pixels = hospital.pixels()
     assert hospital.holds("The porter")
 
     hospital.film(40, AccessionNumber=None, PatientName="Porter^Ann")
+    hospital.film(41, AccessionNumber=None)
     hospital.configure(**SETTINGS, render={"window": "percentiles"})
     hospital.ingest()
     assert not hospital.holds("The porter")
-    assert all(hospital.pixels()[image_id] != old for image_id, old in pixels.items())
-    earlier, hospital.ids[40] = hospital.ids[40], hospital.trace(40)["exam_id"]
-    assert earlier != hospital.ids[40]
-    assert shown(40)[2:] == ("corrected", {"hernia", "scoliosis"})
+    assert not pixels.items() & hospital.pixels().items()
+    review({41: {"add_label": "Scoliosis"}})  # Its sheet was out while its film came.
+    for seed in early:
+        earlier, hospital.ids[seed] = hospital.ids[seed], hospital.trace(seed)["exam_id"]
+        assert earlier != hospital.ids[seed]
+        assert shown(seed)[2:] == ("corrected", {"hernia", "scoliosis"})
     assert hospital.rows(DRAWN) == [(100, 120, 30, 20)]
+
+
+def test_a_review_outlives_a_merge_and_the_erasure_of_a_stranger_with_its_accession_number(hospital, review, shown):
+    review({1: LESION, 7: {"class": "lesion"}})
+    hospital.table("merges.csv", {"old_mrn": "MRN00007", "new_mrn": "MRN00008"})
+    hospital.table("later.csv", report(1, EFFUSION, MRN="MRN00050"), report(7, MRN="MRN00008"))
+    hospital.ingest()
+    assert hospital.value("SELECT count(DISTINCT patient_id) FROM exams") == 23
+    forget(hospital.store, [Patient("MRN00050")])
+    assert (shown(1)[2], shown(7)[2], hospital.rows(DRAWN)) == ("corrected", "corrected", [(100, 120, 30, 20)])
 
 
 def test_forget_and_the_opt_out_list_erase_reviews_and_name_the_sheets(hospital, review, shown):
