@@ -16,6 +16,7 @@ from .loader import ShardDataset
 from .localisation import BOX_THRESHOLDS, box_scores
 from .manifest import IGNORED, Films
 from .metrics import best_threshold, fit_calibration, sigmoid
+from .names import LESION_TASKS
 from .networks.base import Network
 from .networks.finegrained import Finegrained
 from .presets import MODELS
@@ -59,9 +60,10 @@ class TrainedModel:
             network = MODELS[model].build(recipe, len(names), weights)
         if isinstance(network, Finegrained):
             network.start_at(torch.from_numpy((counts + 0.5) / (len(training) + 1)))
-        return cls(
-            network, recipe, Card(model, training.task, names, counts.tolist(), [_DEFAULT_THRESHOLD] * len(names))
-        )
+        # The network can only memorise a label that a film or two have, so it is never called.
+        too_rare = (counts < recipe.min_label_films) & (training.task not in LESION_TASKS)
+        thresholds = np.where(too_rare, 1.0, _DEFAULT_THRESHOLD).tolist()
+        return cls(network, recipe, Card(model, training.task, names, counts.tolist(), thresholds))
 
     @classmethod
     def load(cls, folder: Path) -> "TrainedModel":

@@ -32,10 +32,13 @@ WITH reader AS (
 ),
 known AS (SELECT DISTINCT patient_id FROM exams JOIN exam_labels USING (exam_id) WHERE class = 'lesion')
 SELECT
-    row_number() OVER (ORDER BY score DESC, image_id) AS rank, image_id, exam_id, exams.patient_id, study_date, score,
+    -- Nights keep earlier versions' scores, and an uncalibrated version's are far too high.
+    row_number() OVER (ORDER BY NOT calibrated, score DESC, image_id) AS rank,
+    image_id, exam_id, exams.patient_id, study_date, score,
     class, checked, trained_on, split, known.patient_id IS NOT NULL AS lesion_in_other_exam, model, version,
     text AS report, 'Research software, not a medical device. Not for clinical decisions.' AS notice
-FROM predictions JOIN reader USING (model) JOIN images USING (image_id) JOIN exams USING (exam_id)
+FROM predictions JOIN reader USING (model) JOIN (SELECT run_id, calibrated FROM scoring_models) USING (run_id)
+JOIN images USING (image_id) JOIN exams USING (exam_id)
 JOIN exam_labels USING (exam_id) JOIN reports USING (exam_id) LEFT JOIN known ON known.patient_id = exams.patient_id
 WHERE lesion AND class <> 'lesion'
 ORDER BY rank;

@@ -105,13 +105,14 @@ def test_overlapping_candidates_merge_by_their_confidence():
 
 
 @pytest.mark.parametrize("task", ["fine-labels", "core-labels"])
-def test_a_label_with_too_few_films_is_reported_and_never_scored(planted, task):
+def test_a_label_with_too_few_films_is_reported_and_never_scored_or_called(planted, task):
     training, test = planted.dataset("train", task), planted.dataset("test", task)
     model = TrainedModel.untrained("finegrained", tiny_recipe("finegrained"), training.films)
     result = evaluate(model, test.films, model.predict(test))
     rows = {row["label"]: row for row in result.tables["labels"]}
     assert rows.pop("hernia") == {"label": "hernia", "training_films": 0, "films": 0, "status": "too few films"}
     assert result.metrics["auc"] == approx(np.mean([row["auc"] for row in rows.values()]))
+    assert [name for name, at in zip(model.card.labels, model.card.thresholds, strict=True) if at >= 1] == ["hernia"]
 
 
 class Brightness(Network):

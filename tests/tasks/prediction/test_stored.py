@@ -1,5 +1,6 @@
 import json
 import shutil
+from copy import deepcopy
 from dataclasses import replace
 
 import mlflow.pyfunc
@@ -96,6 +97,17 @@ def test_the_second_read_from_ranking_to_review(hospital, conaf):
         (second["image_id"], True), (third["image_id"], False),
     ]  # fmt: skip
     assert hospital.rows("FROM checked_films") == hospital.rows("FROM labeler_agreement") == []
+
+
+def test_an_uncalibrated_versions_scores_do_not_head_the_second_read(hospital, conaf, monkeypatch):
+    monkeypatch.setattr(Scorer, "learned_films", lambda _: frozenset())
+    earlier = replace(conaf, version=0, run_id="earlier", model=deepcopy(conaf.model))
+    earlier.model.card.calibration, conaf.model.card.calibration = (1.0, 0.0), (1.0, -3.0)
+    score_store(hospital.store, [earlier])
+    score_store(hospital.store, [conaf], most_films=21)
+    versions, scores = zip(*hospital.rows("SELECT version, score FROM second_read"), strict=True)
+    assert scores[-1] > scores[0]
+    assert list(versions) == sorted(versions, reverse=True) and set(versions) == {0, 1}
 
 
 def test_evaluate_scores_only_the_checked_test_films_with_their_corrected_classes(hospital):
