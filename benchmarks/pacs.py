@@ -43,6 +43,11 @@ Timing = tuple[float, float]
 """Wall and CPU seconds."""
 
 
+def time_of_day(seed: int) -> str:
+    """Three minutes apart, from eight o'clock."""
+    return f"{8 + seed // 20:02}{seed % 20 * 3:02}00"
+
+
 def dcmtk(program: str) -> str:
     """pynetdicom installs programs of the same names beside Python."""
     return shutil.which(program, path=os.defpath) or sys.exit("Install dcmtk.")
@@ -145,7 +150,10 @@ def main() -> None:
     for size, (count, across, down, day) in SETS.items():
         with tempfile.TemporaryDirectory(dir=options.folder) as scratch, running_orthanc(Path(scratch)) as pacs:
             pixels, studies = np.tile(chest(), (down, across)), [f"2.25.{7000 + seed}" for seed in range(count)]
-            films = [write_film(Path(scratch, f"IM{seed}"), pixels, seed=seed, StudyDate=day) for seed in range(count)]
+            films = [
+                write_film(Path(scratch, f"IM{seed}"), pixels, seed=seed, StudyDate=day, StudyTime=time_of_day(seed))
+                for seed in range(count)
+            ]
             pacs.upload(*films)
             move = [pacs.dicom_url, "--method", "move", "--listen", pacs.peer_port]
             tools = {name: partial(receive, name, films) for name in receivers(Path(), 0)} | {

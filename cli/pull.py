@@ -69,7 +69,7 @@ def pull(
 
     PACS is dicom://AE_TITLE@HOST:PORT, the same with dicoms:// for TLS, or a DICOMweb root such as
     https://HOST/dicom-web. Default: the one that is remembered. With no dates or numbers, it fetches what is new since
-    the last complete pull, as the nightly run does.
+    the last such pull, late reports included, as the nightly run does.
     """
     from ..tasks.pacs import address
     from ..tasks.pacs.accessions import checked_accessions, read_accessions

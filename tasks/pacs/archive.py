@@ -1,7 +1,7 @@
 """What `pull` asks of a PACS, whichever protocol it speaks."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
@@ -57,6 +57,10 @@ class Archive(Protocol):
         """Bring a series, or the whole study, to the inbox. Return how many files came, where that is known."""
         ...
 
+    def retrieve_together(self, study_uids: Sequence[str]) -> int | None:
+        """The same for several whole studies, in one request that is tried once. None also where there is no such."""
+        ...
+
     def close(self) -> None: ...
 
 
@@ -70,12 +74,12 @@ class Pace:
     def __call__(self, request: Callable[[], Result]) -> Result:
         for pause in _PAUSES:
             try:
-                return self._once(request)
+                return self.once(request)
             except Setback as setback:
                 time.sleep(max(pause, setback.wait))
-        return self._once(request)
+        return self.once(request)
 
-    def _once(self, request: Callable[[], Result]) -> Result:
+    def once(self, request: Callable[[], Result]) -> Result:
         time.sleep(max(0, self._next - time.monotonic()))
         self._next = time.monotonic() + self._interval
         self.requests += 1

@@ -18,7 +18,7 @@ from ..store.workspace import Workspace
 from .erasure import erase_registered
 from .headers import passage_of, read_parcels
 from .inbox import Inbox
-from .register import Register
+from .register import Passage, Register
 
 _FILES_PER_AUDIT = 5000
 _SECONDS_IN_A_DAY = 86_400
@@ -69,7 +69,7 @@ def clear_inbox(workspace: Workspace) -> InboxSummary:
         elif passage.source_id not in left_out:
             path.unlink()
             summary.deleted += 1
-        elif path.stat().st_mtime <= oldest:
+        elif passage.first_passed and passage.first_passed <= oldest:
             path.unlink()
             summary.expired += 1
         else:
@@ -91,13 +91,17 @@ def _audit(
     image_ids = {source_id: workspace.pseudonyms.instance(parcel.instance_uid) for source_id, parcel in parcels.items()}
     with workspace.state.given(image_id=image_ids.values()):
         stored = set(workspace.state.column("SELECT image_id FROM films SEMI JOIN given USING (image_id)"))
-    register.record(
-        passage_of(workspace, parcel)._replace(
-            audited=None if source_id in verdict.failed else stamps[source_id],
-            image_id=image_ids[source_id] if image_ids[source_id] in stored else None,
-        )
-        for source_id, parcel in parcels.items()
-    )
+    earlier = register.passages(source.full_path.name for source in sources).values()
+    first_passed = {(passage.name, passage.version): passage.first_passed for passage in earlier}
+
+    def judged(passage: Passage) -> Passage:
+        image_id, since = image_ids[passage.source_id], first_passed.get((passage.name, passage.version))
+        passage = passage._replace(image_id=image_id if image_id in stored else None)
+        if passage.source_id in verdict.failed:
+            return passage
+        return passage._replace(audited=stamps[passage.source_id], first_passed=since or time.time())
+
+    register.record(judged(passage_of(workspace, parcel)) for parcel in parcels.values())
     summary.audited += len(sources)
     summary.films_read += verdict.films_read
     summary.leaks += verdict.leaks

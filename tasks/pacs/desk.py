@@ -1,6 +1,7 @@
-"""What `receive` and `pull` need of a store. They never take its lock, so they go on during an ingest."""
+"""What `receive` and `pull` need of a store. It needs no lock, so they go on during an ingest."""
 
 import logging
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,9 +28,10 @@ class Desk:
 
 
 def open_desk(store: Store) -> Desk:
-    # These libraries log queries, answers and URLs, which hold names and numbers.
+    # These libraries log queries, answers and URLs, and warn of odd values, all of which hold names and numbers.
     for name in ("pynetdicom", "pydicom", "httpx", "httpcore"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        warnings.filterwarnings("ignore", module=name)
     folder, settings = prepare_store(store), load_settings(store)
     key = load_key(read_identity(store).key_fingerprint)
     return Desk(store, folder, settings, key, Letterbox(Inbox(folder), key, settings.limits, settings.pacs.min_free_mb))

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from email.message import Message
 from pathlib import Path
@@ -61,6 +61,9 @@ class WebArchive:
 
     def retrieve(self, study_uid: str, series_uid: str | None) -> int:
         return self._pace(lambda: self._retrieve(_path(study_uid, series_uid)))
+
+    def retrieve_together(self, study_uids: Sequence[str]) -> None:
+        """WADO-RS takes one study at a time."""
 
     def _page(self, level: Level, path: str, query: Mapping[str, Any]) -> Answer:
         # Orthanc does not decode a query, so nothing is escaped that need not be.

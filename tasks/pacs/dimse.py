@@ -1,6 +1,6 @@
 """A PACS over the DICOM network protocol: C-FIND, and C-GET or C-MOVE."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 
 from pydicom import Dataset, uid
@@ -15,7 +15,14 @@ from .archive import RETURNED, Answer, Level, Pace, Setback, TooBroad, disk_full
 from .callers import callers_from
 from .inbox import Letterbox
 from .receiver import receiving
-from .wire import OUT_OF_RESOURCES, READABLE_SYNTAXES, SUCCESS, Intake, application_entity
+from .wire import (
+    OUT_OF_RESOURCES,
+    READABLE_SYNTAXES,
+    SUCCESS,
+    Intake,
+    application_entity,
+    leave_responses_to_the_caller,
+)
 
 # Study Root Query/Retrieve.
 _FIND, _MOVE, _GET = (f"1.2.840.10008.5.1.4.1.2.2.{number}" for number in (1, 2, 3))
@@ -46,6 +53,7 @@ class DimseArchive:
         self._host = str(pacs.parts.hostname)
         self._tls = (pacs.tls.for_client(), self._host) if pacs.uses_tls else None
         self._association: Association | None = None
+        self._inbox_at_start = letterbox.last_change()
         self._listener = ExitStack()
         if pacs.listen:
             callers = callers_from([f"{pacs.called_title}@{self._host}", *pacs.allow])
@@ -67,6 +75,10 @@ class DimseArchive:
         identifier = _identifier("SERIES" if series_uid else "STUDY", keys)
         return self._pace(lambda: self._retrieve(identifier))
 
+    def retrieve_together(self, study_uids: Sequence[str]) -> int | None:
+        identifier = _identifier("STUDY", {"StudyInstanceUID": "\\".join(study_uids)})
+        return self._pace.once(lambda: self._retrieve(identifier))
+
     def _find(self, level: Level, keys: Mapping[str, str], most: int | None) -> Answer:
         association, answer, code = self._associate(), Answer([]), None
         query = _identifier(level, dict.fromkeys(RETURNED[level], "") | dict(keys))
@@ -76,6 +88,9 @@ class DimseArchive:
                 answer.matches.append({keyword: values.text(found, keyword) for keyword in RETURNED[level]})
                 if len(answer.matches) == most:
                     association.send_c_cancel(1, query_model=_FIND)
+        # The cancel may have crossed the last response, and a PACS may then hang up, or answer once more.
+        if most and len(answer.matches) >= most:
+            association.release()
         # A PACS that admits to its cap says "cancelled", "out of resources" or "unable to process" after the matches.
         answer.is_cut = code != SUCCESS
         if code is None:
@@ -102,9 +117,14 @@ class DimseArchive:
         if code != SUCCESS or final.get("NumberOfFailedSuboperations"):
             advice = " Check that it can reach --listen, or `cxrflow receive`." if self._pacs.method == "move" else ""
             raise Setback(f"The PACS could not send every file, and gave status {code:04X}.{advice}")
-        if self._pacs.method == "move" and not self._pacs.listen:
-            return final.get("NumberOfCompletedSuboperations")
-        return self._letterbox.files - before
+        if self._pacs.method == "get" or self._pacs.listen:
+            return self._letterbox.files - before
+        files = final.get("NumberOfCompletedSuboperations")
+        if files != 0 and self._letterbox.last_change() == self._inbox_at_start:
+            raise Setback(
+                "The PACS sent the files elsewhere. It must send --ae-title's to this store's `cxrflow receive`."
+            )
+        return files
 
     def _associate(self) -> Association:
         if self._association and self._association.is_established:
@@ -136,6 +156,7 @@ class DimseArchive:
             raise CxrflowError(
                 f"The PACS does not offer C-FIND with C-{self._pacs.method.upper()}. Try --method {other}."
             )
+        leave_responses_to_the_caller(association)
         self._association = association
         return association
 

@@ -83,6 +83,10 @@ class Letterbox:
         with self._tally_lock:
             self.files, self.bytes, self.is_full = self.files + 1, self.bytes + len(content), False
 
+    def last_change(self) -> int:
+        """Differs once any process has put a file in."""
+        return self._inbox.new.stat().st_mtime_ns
+
     def _name_of(self, content: bytes) -> str:
         """A keyed hash. An instance that comes again has the path that it had, so ingest takes it as a correction.
 

@@ -23,7 +23,7 @@ def has_pacs(store: Store) -> bool:
 
 
 def pull_recent(store: Store) -> dict[str, int] | None:
-    """Fetch what the PACS has gained since the last complete pull. `failed` or `unlisted` makes one incomplete."""
+    """Fetch what the PACS has gained since it was last asked. `failed` or `unlisted` makes one incomplete."""
     from .pull import pulling
 
     if not (pacs := remembered_pacs(store)):

@@ -13,6 +13,7 @@ from ..store.layout import Store
 from .address import Pacs, is_remembered, remember, remembered
 from .archive import Archive, Match, Pace, Setback
 from .desk import Desk, open_desk
+from .diary import Diary, days_between
 from .fetcher import Fetcher
 from .listing import Lister
 from .missing import missing_series
@@ -64,15 +65,15 @@ class Pull:
     ) -> None:
         self._desk, self._register, self._archive, self._origin = desk, register, archive, origin
         self._options = (origin, again, unfiltered)
-        self._lister = Lister(archive)
+        self._lister, self._diary = Lister(archive), Diary(register, desk.settings.pacs)
         self._fetcher = Fetcher(desk, register, archive, again=again, unfiltered=unfiltered)
         self.summary = self._fetcher.summary
 
     def remember(self, pacs: Pacs) -> None:
         """The nightly pull starts from today. With a new address or options, it goes on from where it was."""
         self._check_that_it_answers()
-        if not (is_remembered(self._desk.private_folder) and self._register.complete_until):
-            self._register.complete_until = dt.date.today()
+        if not (is_remembered(self._desk.private_folder) and self._diary.latest_night):
+            self._diary.start(dt.date.today())
         remember(self._desk.private_folder, pacs)
         say("The PACS answers, and is remembered for the nightly run.")
 
@@ -80,9 +81,22 @@ class Pull:
         self._archive.find("STUDY", {"StudyDate": f"{dt.date.today():%Y%m%d}"}, most=1)
 
     def days(self, first: dt.date, last: dt.date) -> None:
-        days = [first + dt.timedelta(number) for number in range((last - first).days + 1)]
-        # Today's list is still growing.
-        self._work_through(days, "days", self._lister.of_day, is_settled=lambda day: day < dt.date.today())
+        self._pull_days(days_between(first, last))
+
+    def _pull_days(self, days: Sequence[dt.date]) -> None:
+        today, is_nightly = dt.date.today(), self._is_the_nightly_pacs()
+
+        def conclude(day: dt.date, is_complete: bool) -> bool:
+            if is_nightly:
+                self._diary.note_day(day, today, is_complete=is_complete)
+            return is_complete and day < today  # Today's list is still growing.
+
+        self._work_through(days, "days", self._lister.of_day, conclude)
+
+    def _is_the_nightly_pacs(self) -> bool:
+        """Another says nothing of what that one has gained."""
+        nightly = remembered(self._desk.private_folder)
+        return nightly is None or nightly.url == self._origin
 
     def accessions(self, accessions: Sequence[str]) -> None:
         def studies_of(accession: str) -> list[Match]:
@@ -93,14 +107,14 @@ class Pull:
         self._work_through(accessions, "accessions", studies_of)
 
     def recent(self) -> None:
-        today = dt.date.today()
-        since, nightly = self._register.complete_until, remembered(self._desk.private_folder)
-        if since is None:
-            since = self._register.complete_until = today
-        self.days(min(since, today) - dt.timedelta(self._desk.settings.pacs.overlap_days), today)
-        # Another PACS says nothing of what the nightly one has gained.
-        if self.summary.is_complete and (nightly is None or nightly.url == self._origin):
-            self._register.complete_until = today
+        today, diary = dt.date.today(), self._diary
+        if not self._is_the_nightly_pacs():
+            self._pull_days(diary.recent_days(today))
+            return
+        if not diary.latest_night:
+            diary.note_night(today)
+        self._pull_days(diary.due_days(today))
+        diary.note_night(today)
 
     def missing(self, *, left_out: bool) -> None:
         by_study: dict[str, list[str]] = {}
@@ -114,9 +128,12 @@ class Pull:
         items: Sequence[Item],
         unit: str,
         studies_of: Callable[[Item], list[Match]],
-        is_settled: Callable[[Item], bool] = lambda _item: True,
+        conclude: Callable[[Item, bool], bool] = lambda _item, is_complete: is_complete,
     ) -> None:
-        """The journal lets the same request go on after a kill without asking again. It ends with the request."""
+        """The journal lets the same request go on after a kill without asking again. It ends with the request.
+
+        `conclude` is told whether all of an item has come, and says whether the journal may note it as done.
+        """
         summary, register = self.summary, self._register
         journal = self._fetcher.journal = self._desk.hash(*self._options, *items)
         for item in progress("Pulling", items, unit=unit):
@@ -132,8 +149,7 @@ class Pull:
                 studies = []
                 self._lister.unlisted += 1
             summary.unlisted = self._lister.unlisted
-            for study in studies:
-                self._fetcher.fetch(study)
-            if before == (summary.failed, summary.unlisted, summary.not_found) and is_settled(item):
+            self._fetcher.fetch(studies)
+            if conclude(item, before == (summary.failed, summary.unlisted, summary.not_found)):
                 register.set_marks((journal, name, "done"))
         register.clear_marks(journal)

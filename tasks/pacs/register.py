@@ -1,6 +1,5 @@
 """`pacs.db` in the private folder: what has been fetched, and what has passed through the inbox."""
 
-import datetime as dt
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -12,7 +11,7 @@ PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS marks (topic TEXT, name TEXT, value TEXT NOT NULL, PRIMARY KEY (topic, name)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS files (
     name TEXT PRIMARY KEY, version TEXT NOT NULL, source_id TEXT NOT NULL, audited TEXT, image_id TEXT,
-    study_uid TEXT NOT NULL, series_uid TEXT NOT NULL, owner TEXT, other_owner TEXT
+    study_uid TEXT NOT NULL, series_uid TEXT NOT NULL, owner TEXT, other_owner TEXT, first_passed REAL
 ) WITHOUT ROWID;
 """
 
@@ -31,6 +30,8 @@ class Passage(NamedTuple):
     series_uid: str
     owner: str | None
     other_owner: str | None
+    first_passed: float | None = None
+    """When this version first passed the audit. Its time in the inbox runs from then, if it is left out."""
 
     def __repr__(self) -> str:
         return "Passage()"
@@ -50,23 +51,17 @@ class Register:
         rows = self._db.execute("SELECT value FROM marks WHERE topic = ? AND name = ?", (topic, name)).fetchall()
         return rows[0][0] if rows else None
 
+    def marks(self, topic: str) -> dict[str, str]:
+        return dict(self._db.execute("SELECT name, value FROM marks WHERE topic = ?", (topic,)))
+
     def set_marks(self, *marks: tuple[str, str, str]) -> None:
         with self._db:
             self._db.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?)", marks)
 
-    def clear_marks(self, topic: str) -> None:
+    def clear_marks(self, topic: str, value: str | None = None) -> None:
+        """All of the topic's, or those with that value."""
         with self._db:
-            self._db.execute("DELETE FROM marks WHERE topic = ?", (topic,))
-
-    @property
-    def complete_until(self) -> dt.date | None:
-        """The day of the last complete pull of recent studies."""
-        day = self.mark("recent", "complete until")
-        return dt.date.fromisoformat(day) if day else None
-
-    @complete_until.setter
-    def complete_until(self, day: dt.date) -> None:
-        self.set_marks(("recent", "complete until", day.isoformat()))
+            self._db.execute("DELETE FROM marks WHERE topic = ? AND value = coalesce(?, value)", (topic, value))
 
     def passages(self, names: Iterable[str]) -> dict[str, Passage]:
         query = "SELECT * FROM files WHERE name IN (SELECT value FROM json_each(?))"
@@ -84,7 +79,7 @@ class Register:
 
     def record(self, passages: Iterable[Passage]) -> None:
         with self._db:
-            self._db.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", passages)
+            self._db.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", passages)
 
     def erase(self, names: Iterable[str]) -> None:
         with self._db:

@@ -2,6 +2,7 @@
 
 from pydicom import Dataset, uid
 from pynetdicom import AE, _config, evt
+from pynetdicom.association import Association
 from pynetdicom.events import Event, EventHandlerType
 
 from ..progress import say
@@ -27,6 +28,15 @@ def application_entity(title: str, timeout: float) -> AE:
     entity.maximum_pdu_size = _LARGEST_PDU
     entity.connection_timeout = entity.acse_timeout = entity.dimse_timeout = entity.network_timeout = timeout
     return entity
+
+
+def leave_responses_to_the_caller(association: Association) -> None:
+    """On a busy machine pynetdicom's own thread, which looks for requests, can take a response and drop it.
+
+    It is the one that looks without blocking. A C-GET's files are not its to take either: they come as responses do.
+    """
+    get_message = association.dimse.get_msg
+    association.dimse.get_msg = lambda block=False: get_message(block) if block else (None, None)
 
 
 class Intake:

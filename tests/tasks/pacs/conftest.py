@@ -1,3 +1,4 @@
+import datetime as dt
 import shutil
 import subprocess
 from types import SimpleNamespace
@@ -21,6 +22,16 @@ def command(site):
     return lambda *arguments, **options: CliRunner().invoke(
         cxrflow, [*map(str, arguments), "--store", str(site.store.root)], **options
     )
+
+
+@pytest.fixture
+def calendar(monkeypatch):
+    """A pull takes `calendar.today` for the date."""
+    calendar = SimpleNamespace(today=dt.date(2019, 3, 20))
+    monkeypatch.setattr(
+        "cxrflow.tasks.pacs.pull.dt", SimpleNamespace(date=SimpleNamespace(today=lambda: calendar.today))
+    )
+    return calendar
 
 
 @pytest.fixture(scope="session")

@@ -1,20 +1,22 @@
 """What a PACS does over the DICOM protocol that Orthanc does not."""
 
 import datetime as dt
-from contextlib import closing
+import threading
+import time
 
 import pytest
 from filelock import FileLock
 from pydicom import uid
 from pynetdicom import AE, evt
+from pynetdicom.association import Association
 from pynetdicom.sop_class import StudyRootQueryRetrieveInformationModelFind as Find
 from pynetdicom.sop_class import StudyRootQueryRetrieveInformationModelGet as Get
 
 from cxrflow.tasks.errors import CxrflowError
+from cxrflow.tasks.images import values
 from cxrflow.tasks.pacs.address import Pacs
 from cxrflow.tasks.pacs.nightly import pull_recent
 from cxrflow.tasks.pacs.pull import pulling
-from cxrflow.tasks.pacs.register import Register
 from support.dicom import item
 from support.pacs import held, tiny
 
@@ -23,11 +25,12 @@ PENDING, OUT_OF_RESOURCES, UNABLE = 0xFF00, 0xA700, 0xC001
 
 
 class Quirky:
-    """Each film is a study. `stated` overrides what it says of all of them."""
+    """Each film is a study. `stated` overrides what it says of all of them. Of a list of UIDs it sends `of_a_list`."""
 
     def __init__(self):
         self.films, self.stated, self.copies = [tiny(1)], {}, 1
         self.refuses_over, self.broken_day, self.unsendable = 1000, None, set()
+        self.of_a_list, self.lists = slice(0), 0
 
     def matching(self, query):
         start, _, end = str(query.get("StudyTime") or "-").partition("-")
@@ -47,7 +50,12 @@ class Quirky:
                 yield PENDING, item(**{key: value for key, value in known.items() if value is not None})
 
     def get(self, event):
-        films = self.matching(event.identifier)
+        if event.identifier["StudyInstanceUID"].VM > 1:
+            self.lists += 1
+            films = [film for film in self.films if film.StudyInstanceUID in event.identifier.StudyInstanceUID]
+            films = films[self.of_a_list]
+        else:
+            films = self.matching(event.identifier)
         yield len(films)
         for film in films:
             yield (UNABLE, None) if film.PatientID in self.unsendable else (PENDING, film)
@@ -121,6 +129,35 @@ def test_a_day_that_cannot_be_listed_does_not_hide_the_next(site, pacs, inbox):
     assert (summary.unlisted, summary.fetched, "C001" in str(summary.problems)) == (1, 1, True)
 
 
+@pytest.mark.parametrize("sent", [slice(0), slice(1)], ids=["none", "the first"])
+def test_a_pacs_that_takes_no_list_of_studies_is_asked_for_each(site, pacs, inbox, sent):
+    pacs.films, pacs.of_a_list = [tiny(n, StudyDate=f"201903{14 + n // 2}") for n in range(4)], sent
+    summary = pull(site, pacs, days=2)
+    assert (summary.fetched, summary.files, len(held(inbox)), pacs.lists) == (4, 4, 4, 1)
+
+
+def test_one_study_of_a_list_fails_alone(site, pacs, inbox):
+    pacs.films, pacs.of_a_list, pacs.unsendable = [tiny(n) for n in range(3)], slice(None), {"MRN00001"}
+    summary = pull(site, pacs)
+    assert (summary.fetched, summary.failed, len(held(inbox))) == (2, 1, 2)
+    pacs.unsendable = set()
+    assert pull(site, pacs).files == 1
+
+
+def test_no_match_is_lost_when_pynetdicoms_thread_runs_late(site, pacs, monkeypatch):
+    def let_it_run_first(*arguments, text=values.text):
+        monkeypatch.setattr(values, "text", text)
+        for thread in threading.enumerate():
+            if isinstance(thread, Association) and thread.is_requestor:
+                thread._reactor_checkpoint.set()
+                time.sleep(0.2)
+        return text(*arguments)
+
+    pacs.films = [tiny(n) for n in range(3)]
+    monkeypatch.setattr(values, "text", let_it_run_first)
+    assert pull(site, pacs).fetched == 3
+
+
 def test_studies_that_always_fail_do_not_hide_later_ones(site, pacs, inbox, monkeypatch):
     monkeypatch.setattr("cxrflow.tasks.pacs.fetcher._MOST_FAILURES_IN_A_ROW", 2)
     pacs.unsendable = {"MRN00001", "MRN00002"}
@@ -130,11 +167,9 @@ def test_studies_that_always_fail_do_not_hide_later_ones(site, pacs, inbox, monk
     assert (summary.failed, summary.fetched) == (2, 1)
 
 
-def test_remembering_a_new_address_skips_none_of_the_nights_that_failed(site, pacs, inbox):
-    pacs.films = [tiny(1, StudyDate=f"{dt.date.today() - dt.timedelta(9):%Y%m%d}")]
+def test_remembering_a_new_address_skips_none_of_the_nights_that_failed(site, pacs, calendar):
     remember(site, pacs)
-    with closing(Register(inbox.folder.parent)) as register:
-        register.complete_until = dt.date.today() - dt.timedelta(9)
+    calendar.today += dt.timedelta(9)
     remember(site, pacs)
     assert pull_recent(site.store)["files"] == 1
 

@@ -1,5 +1,6 @@
 import os
 import time
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from cxrflow.tasks.audit.search import audit_store
 from cxrflow.tasks.errors import CxrflowError
 from cxrflow.tasks.ingest.identities import Identities
 from cxrflow.tasks.ingest.whole import ingest_exports
+from cxrflow.tasks.pacs.register import Register
 from cxrflow.tasks.records import Patient
 from cxrflow.tasks.store.erasure import forget
 from cxrflow.tasks.store.trace import trace_left_out
@@ -34,6 +36,8 @@ def test_stored_files_go_and_those_left_out_stay_for_their_time(site, inbox):
     deliver(site, film(seed=1), structured_report(1, NODULE), film(seed=1, lateral=True), film_bytes(seed=2)[:-999])
     assert ingest(site, dry_run=True).new_films == 1
     assert len(list(inbox.new.iterdir())) == 4
+    for path in inbox.files():
+        age(path, 15)  # Waiting for an ingest uses up none of a file's time.
 
     first = ingest(site)
     assert (first.inbox.audited, first.inbox.deleted, first.inbox.kept, first.inbox.leaks) == (4, 2, 2, [])
@@ -45,7 +49,8 @@ def test_stored_files_go_and_those_left_out_stay_for_their_time(site, inbox):
     quiet = ingest(site)
     assert (quiet.counts["files"], quiet.mostly_unreadable, quiet.inbox.audited, quiet.inbox.kept) == (0, False, 0, 2)
 
-    age(paths["truncated"], 15)
+    with closing(Register(inbox.folder.parent)) as register:
+        register.record([one._replace(first_passed=time.time() - 15 * 86_400) for one in register.all_passages()])
     (draft := inbox.new / ".abandoned.partial").touch()
     age(draft, 1)
     site.configure(pacs={"audit_films": 0}, cohort={"laterals": True})

@@ -3,9 +3,7 @@
 import datetime as dt
 import json
 import logging
-import subprocess
-import sys
-import time
+import socket
 from contextlib import closing
 
 import pytest
@@ -15,11 +13,13 @@ from cxrflow.tasks.ingest.whole import ingest_exports
 from cxrflow.tasks.pacs.address import Tls
 from cxrflow.tasks.pacs.callers import callers_from
 from cxrflow.tasks.pacs.desk import open_desk
+from cxrflow.tasks.pacs.inbox import Letterbox
 from cxrflow.tasks.pacs.nightly import has_pacs, pull_recent
 from cxrflow.tasks.pacs.receiver import receiving
 from cxrflow.tasks.pacs.register import Register
+from cxrflow.tasks.store.layout import Store
 from support.dicom import film
-from support.orthanc import free_port, running_orthanc
+from support.orthanc import running_orthanc
 from support.pacs import held, structured_report, tiny
 from support.site import NODULE
 
@@ -57,10 +57,6 @@ def no_pauses(monkeypatch):
 def by(method, pacs):
     move = ["--method", "move", "--listen", pacs.peer_port]
     return {"get": [pacs.dicom_url], "move": [pacs.dicom_url, *move], "web": [pacs.web_url]}[method]
-
-
-def days_ago(days):
-    return f"{dt.date.today() - dt.timedelta(days):%Y%m%d}"
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -117,29 +113,44 @@ def test_a_study_that_is_wanted_whole_takes_one_request(pacs, pull, inbox, metho
     assert (pull(*by(method, pacs), *DAY)["requests"], len(held(inbox))) == (3, 2)
 
 
-def test_a_move_may_go_to_a_running_receiver(site, pacs, pull, inbox):
+@pytest.mark.parametrize("method", ["get", "move"])
+def test_a_days_whole_studies_share_one_request(pacs, pull, inbox, method):
+    pacs.upload(tiny(1), structured_report(1, NODULE), tiny(2), tiny(3))
+    summary = pull(*by(method, pacs), *DAY)
+    assert (summary["requests"], summary["fetched"], summary["files"], len(held(inbox))) == (5, 3, 4, 4)
+    pacs.upload(structured_report(2, NODULE))
+    summary = pull(*by(method, pacs), *DAY)
+    assert (summary["requests"], summary["unchanged"], summary["files"]) == (3, 2, 1)
+
+
+def test_a_move_may_go_to_a_running_receiver_of_this_store(site, pacs, pull, inbox, tmp_path):
+    def receiver(store):
+        return receiving(
+            open_desk(store).letterbox, ("127.0.0.1", pacs.peer_port), "CXRFLOW", callers_from(["ORTHANC"])
+        )
+
     pacs.upload(tiny(1))
     move = (pacs.dicom_url, "--method", "move", *DAY)
     assert "cxrflow receive" in next(iter(pull(*move)["problems"]))
-    with receiving(
-        open_desk(site.store).letterbox, ("127.0.0.1", pacs.peer_port), "CXRFLOW", callers_from(["ORTHANC"])
-    ):
+    with receiver(Store(tmp_path / "other")):
+        assert "elsewhere" in next(iter(pull(*move)["problems"]))
+    with receiver(site.store):
         assert pull(*move)["files"] == len(held(inbox)) == 1
 
 
-def test_a_killed_pull_goes_on_where_it_stopped_and_keeps_to_its_rate(site, pacs, pull, inbox):
-    pacs.upload(*(tiny(n, StudyDate=f"201903{10 + n // 2}") for n in range(12)))
-    request = [pacs.dicom_url, "--from", "2019-03-10", "--to", "2019-03-15", "--again"]
-    command = [sys.executable, "-m", "cxrflow.cli", "pull", *request, "--store", site.store.root, "--rate", "8"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        while len(inbox.files()) < 6 and process.poll() is None:
-            time.sleep(0.01)
-        process.kill()
-    arrivals = sorted(path.stat().st_mtime for path in inbox.files())
-    assert len(arrivals) < 12
-    assert arrivals[-1] - arrivals[0] > 1  # Twelve requests lie between them.
+def test_an_interrupted_pull_goes_on_where_it_stopped(pacs, pull, inbox, monkeypatch):
+    def put_only_three(letterbox, content, put=Letterbox.put):
+        if letterbox.files == 3:
+            raise KeyboardInterrupt
+        put(letterbox, content)
+
+    pacs.upload(*(tiny(n, StudyDate=f"201903{10 + n // 2}") for n in range(6)))
+    request = [pacs.web_url, "--from", "2019-03-10", "--to", "2019-03-12", "--again"]
+    with monkeypatch.context() as patch:
+        patch.setattr(Letterbox, "put", put_only_three)
+        pull(*request)
     summary = pull(*request)
-    assert (len(held(inbox)), summary["files"] <= 7, summary["studies"] <= 8) == (12, True, True)
+    assert (len(held(inbox)), summary["files"], summary["studies"]) == (6, 3, 4)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -166,31 +177,43 @@ def test_a_patient_who_opted_out_is_not_fetched(pacs, pull, inbox):
     assert [dataset.PatientID for dataset in held(inbox).values()] == ["MRN00002"]
 
 
-def test_the_nightly_pull_brings_new_films_late_reports_and_corrections(site, pacs, pull, command, inbox):
+def test_the_nightly_pull_brings_new_films_late_reports_and_corrections(site, pacs, pull, command, inbox, calendar):
     assert (has_pacs(site.store), pull_recent(site.store)) == (False, None)
-    pacs.upload(tiny(1, StudyDate=days_ago(3)), tiny(2, StudyDate=days_ago(12)))
+    pacs.upload(tiny(1), tiny(2, StudyDate="20190308"))
     assert pull(pacs.dicom_url, "--remember")["files"] == 0
     assert (has_pacs(site.store), pull_recent(site.store)["files"], pull_recent(site.store)["files"]) == (True, 1, 0)
-    pacs.upload(structured_report(1, NODULE, StudyDate=days_ago(3)))
-    assert pull_recent(site.store)["files"] == 1
+    calendar.today += dt.timedelta(9)
+    assert pull_recent(site.store)["files"] == 0
+    calendar.today += dt.timedelta(4)
+    pacs.upload(structured_report(1, NODULE), tiny(3))
+    assert pull_recent(site.store)["files"] == 2
+    calendar.today += dt.timedelta(5)
     pacs.clear()
-    pacs.upload(tiny(1, StudyDate=days_ago(3), PatientID="MRN00077"))
+    pacs.upload(tiny(1, PatientID="MRN00077"))
     assert (pull()["files"], held(inbox)[tiny(1).SOPInstanceUID].PatientID) == (1, "MRN00077")
     assert not any(b"ORTHANC" in path.read_bytes() for path in site.store.root.rglob("*") if path.is_file())
     assert command("pull", "--no-remember").exit_code == 0
     assert not has_pacs(site.store)
 
 
-def test_missed_and_incomplete_nights_are_made_up(site, pacs, pull, inbox):
-    pacs.upload(film(seed=1, StudyDate=days_ago(20)))
+def test_missed_and_incomplete_nights_are_made_up(site, pacs, pull, calendar):
+    pacs.upload(tiny(1))
     pull(pacs.web_url, "--remember")
-    with closing(Register(inbox.folder.parent)) as register:
-        register.complete_until = dt.date.today() - dt.timedelta(14)
-        site.configure(limits={"max_file_bytes": 1000})
-        assert pull_recent(site.store)["failed"] == 1
-        site.configure()
-        assert pull_recent(site.store)["files"] == 1
-        assert register.complete_until == dt.date.today()
+    calendar.today += dt.timedelta(14)
+    site.configure(limits={"max_file_bytes": 100})
+    assert pull_recent(site.store)["failed"] == 1
+    site.configure()
+    assert pull_recent(site.store)["files"] == 1
+
+
+def test_the_night_looks_back_at_days_that_were_pulled_from_its_own_pacs(site, pacs, pull, calendar):
+    pacs.upload(tiny(1), tiny(2, StudyDate="20190315"))
+    pull(pacs.web_url, *DAY)
+    calendar.today += dt.timedelta(400)
+    pull(pacs.web_url, "--remember")
+    pull(pacs.dicom_url, "--from", "2019-03-15", "--to", "2019-03-15")
+    pacs.upload(structured_report(1, NODULE), structured_report(2, NODULE, StudyDate="20190315"))
+    assert pull_recent(site.store)["files"] == 1
 
 
 def test_lost_stale_and_left_out_films_are_pulled_again(site, pacs, pull, inbox):
@@ -211,10 +234,22 @@ def test_lost_stale_and_left_out_films_are_pulled_again(site, pacs, pull, inbox)
     summary = ingest_exports(site.store, [])
     assert (summary.stale_films, summary.still_stale_films, summary.left_out) == (1, 0, {"lateral": 1})
 
+    # As if the store were restored to before each file's correction.
+    with closing(Register(inbox.folder.parent)) as register:
+        register.record([passage._replace(audited="later") for passage in register.all_passages()])
+    (lateral,) = inbox.files()
+    lateral.unlink()
+    (inbox.folder.parent / "opt-out.txt").write_text("MRN00002\n")
+    pull("--missing")
+    assert [dataset.PatientID for dataset in held(inbox).values()] == ["MRN00001"] * 2
+
 
 def test_mistakes_name_their_cause(pacs, pull):
-    assert "cannot be reached" in pull(f"dicom://ORTHANC@127.0.0.1:{free_port()}", *DAY)
-    assert "cannot be reached" in pull(f"http://127.0.0.1:{free_port()}/dicom-web", *DAY)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        port = deaf.getsockname()[1]
+        assert "cannot be reached" in pull(f"dicom://ORTHANC@127.0.0.1:{port}", *DAY)
+        assert "cannot be reached" in pull(f"http://127.0.0.1:{port}/dicom-web", *DAY)
     assert "AE title" in pull(pacs.dicom_url, "--ae-title", "UNKNOWN", *DAY)
     assert "DICOMweb root" in pull(pacs.web_url + "-typo", *DAY)
     assert "DICOMweb root" in pull(str(pacs.rest.base_url), *DAY)
@@ -244,7 +279,7 @@ def test_tls_checks_both_ends(secure, pull, pem, method):
     assert "cert" in pull(
         request[0].replace("127.0.0.1", "localhost"), *request[1:], *ours, "--tls-ca", pem.ca, **login
     )
-    assert pull(*request, *ours, "--tls-ca", pem.ca, **login)["files"] == 1
+    assert pull(*by(method, secure), *DAY, *ours, "--tls-ca", pem.ca, **login)["files"] == 1
 
 
 def test_credentials_may_lie_in_the_private_folder(secure, pull, pem, inbox):

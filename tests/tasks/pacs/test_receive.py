@@ -21,6 +21,7 @@ from cxrflow.tasks.pacs.address import Tls
 from cxrflow.tasks.pacs.callers import callers_from
 from cxrflow.tasks.pacs.desk import open_desk
 from cxrflow.tasks.pacs.receiver import receiving
+from cxrflow.tasks.pacs.wire import leave_responses_to_the_caller
 from support.dicom import SYNTAXES, film, to_bytes
 from support.orthanc import running_orthanc
 from support.pacs import held, structured_report, tiny
@@ -43,6 +44,7 @@ def send(port, *datasets):
         to_bytes(dataset)
         entity.add_requested_context(dataset.SOPClassUID, dataset.file_meta.TransferSyntaxUID)
     association = entity.associate("127.0.0.1", port, ae_title="CXRFLOW")
+    leave_responses_to_the_caller(association)
     statuses = [association.send_c_store(dataset).Status for dataset in datasets]
     association.release()
     return statuses
@@ -60,8 +62,10 @@ def listen(site):
 
 
 @needs_dcmtk
+@pytest.mark.filterwarnings("ignore:Invalid value")
 def test_the_command_keeps_what_it_acknowledged_through_a_kill_and_stops_cleanly(site, inbox):
     for seed, stop in enumerate((signal.SIGKILL, signal.SIGTERM)):
+        odd = site.film(seed, SOPInstanceUID=f"2.25.007.{seed}")  # pydicom would quote it in a warning.
         arguments = ["receive", "--store", site.store.root, "--allow", "PACS", "--listen", "0", "--json"]
         with subprocess.Popen(
             [sys.executable, "-m", "cxrflow.cli", *arguments], stdout=-1, stderr=-1, text=True
@@ -69,7 +73,7 @@ def test_the_command_keeps_what_it_acknowledged_through_a_kill_and_stops_cleanly
             try:
                 host, port = run.stderr.readline().split()[-1].strip(".").split(":")
                 assert host == "127.0.0.1"
-                assert dcmtk("echoscu", port).returncode == dcmtk("storescu", port, site.film(seed)).returncode == 0
+                assert dcmtk("echoscu", port).returncode == dcmtk("storescu", port, odd).returncode == 0
             finally:
                 run.send_signal(stop)
             output, log = run.communicate()
