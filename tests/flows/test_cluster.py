@@ -39,7 +39,7 @@ def twins(tmp_path_factory):
 
 @pytest.fixture
 def site(site):
-    site.configure(cluster=ON_CLUSTER)
+    site.configure(cluster=ON_CLUSTER, privacy={"mask_burned_in_text": False})
     return site
 
 

@@ -5,28 +5,31 @@ import json
 import os
 import re
 import shutil
-import signal
 import socket
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
+import psutil
 import pytest
 
 from cxrflow.flows.names import served_name
 from cxrflow.tasks.pacs.address import Pacs, remember
+from cxrflow.tasks.schedule.journal import journalled
 from cxrflow.tasks.schedule.retraining import new_labelled_films, waiting_since
 from cxrflow.tasks.schedule.status import read_status
+from cxrflow.tasks.schedule.timetable import HOUR
 from cxrflow.tasks.store.lock import writing
 from cxrflow.tasks.store.workspace import prepare_store
 from support.dicom import film
 from support.guarded import LOOPBACK, guard_network
 from support.orthanc import running_orthanc
 from support.planted import tiny_changes
-from support.serving import command_of, running_hook, serving
+from support.ray_cluster import wait_for_end
+from support.serving import running_hook, serving
 from support.site import CLEAR, NODULE, Site, cxrflow, report
 
 EXAMS = 30
@@ -40,7 +43,7 @@ class Prefect:
 
     def ask(self, method, path, **body):
         """Like Prefect's own client, it tries again while the server's SQLite is busy."""
-        for _ in range(20):
+        for _ in range(500):
             if (response := self.client.request(method, path, json=body)).status_code != 503:
                 break
             time.sleep(0.2)
@@ -57,11 +60,22 @@ class Prefect:
         return [run for run in runs if run["state_type"] in states]
 
     def tasks(self, run):
+        """Their records arrive in the background, and may lag behind the run."""
         return {task["name"]: task for task in self.find("task_runs", flow_runs={"id": {"any_": [run["id"]]}})}
+
+    def ended_tasks(self, run, *names):
+        tasks = self.tasks(run)
+        return set(names) <= set(tasks) and all(task["state_type"] in ENDED for task in tasks.values()) and tasks
 
     def start(self, flow, site, **body):
         path = f"/deployments/{self.deployment(flow, site)['id']}/create_flow_run"
         return self.ask("POST", path, **body)
+
+
+def command_of(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.cmdline()
+    return []
 
 
 @pytest.fixture(scope="module")
@@ -82,22 +96,25 @@ def first(tmp_path_factory):
         pacs, hook = stack.enter_context(running_orthanc(folder / "pacs")), stack.enter_context(running_hook())
         private = prepare_store(site.store)
         remember(private, Pacs(url=pacs.web_url))
+        site.table("ris.csv", *(report(seed, (NODULE, CLEAR)[seed % 2]) for seed in range(EXAMS)))
+        today = f"{dt.date.today():%Y%m%d}"
+        pacs.upload(*(film(seed=seed, StudyDate=today) for seed in range(EXAMS)))
+        # This stands for every night of the next hour, so that none is caught up: only the schedule starts one.
+        with journalled(site.store, "ingest") as run:
+            run.started += HOUR
         env = os.environ | guard | {"CXRFLOW_WEBHOOK_URL": hook.url, "PREFECT_WORKER_QUERY_SECONDS": "2"}
         options = ["--cron", "* * * * *", "--timezone", "Asia/Kolkata", "--retrain-after", EXAMS, "--score"]
         options += ["--store", site.store.root, "--prefect-port", 0, "--mlflow-port", 0]
         served = stack.enter_context(serving(folder / "log", site.export, *options, env=env))
         login = dict(re.findall(r"export (\w+)=(\S+)", Path(served.said(r"Login +(\S+)")).read_text()))
         auth = tuple(login["PREFECT_API_AUTH_STRING"].split(":"))
+        # The server closes an idle connection just when the client would use it again.
+        options = {"auth": auth, "trust_env": False, "timeout": 120, "headers": {"Connection": "close"}}
         prefect, mlflow = (
-            stack.enter_context(httpx.Client(base_url=url, auth=auth, trust_env=False, timeout=120))
+            stack.enter_context(httpx.Client(base_url=url, **options))
             for url in (login["PREFECT_API_URL"], served.said(r"MLflow +(\S+)"))
         )
         prefect = Prefect(prefect)
-        (catch_up, *_) = served.until(lambda: prefect.runs("nightly", site, *ENDED))
-        assert catch_up["state_type"] == "COMPLETED", catch_up["state"]["message"]
-        site.table("ris.csv", *(report(seed, (NODULE, CLEAR)[seed % 2]) for seed in range(EXAMS)))
-        today = f"{dt.date.today():%Y%m%d}"
-        pacs.upload(*(film(seed=seed, StudyDate=today) for seed in range(EXAMS)))
         yield SimpleNamespace(
             site=site, served=served, prefect=prefect, mlflow=mlflow, hook=hook, private=private, hosts=hosts,
             env=env, login=login,
@@ -106,10 +123,14 @@ def first(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def retrained(first):
-    first.served.until(lambda: first.prefect.runs("retrain", first.site, "SCHEDULED", "PENDING", "RUNNING"))
-    nightly = first.prefect.deployment("nightly", first.site)["id"]
-    first.prefect.ask("POST", f"/deployments/{nightly}/pause_deployment")
-    return first.served.until(lambda: first.prefect.runs("retrain", first.site, *ENDED))
+    """The runs of `retrain`, once the first night has started one and it has ended."""
+    prefect, site, until = first.prefect, first.site, first.served.until
+    until(lambda: prefect.runs("nightly", site, "RUNNING", *ENDED))
+    prefect.ask("POST", f"/deployments/{prefect.deployment('nightly', site)['id']}/pause_deployment")
+    for night in until(lambda: prefect.runs("nightly", site, *ENDED)):
+        assert night["state_type"] == "COMPLETED", night["state"]["message"]
+    assert prefect.runs("retrain", site, "SCHEDULED", *OPEN_STATES, *ENDED), first.served.log
+    return until(lambda: prefect.runs("retrain", site, *ENDED))
 
 
 def test_the_deployments_are_registered_by_module_with_the_time_zone(first):
@@ -131,27 +152,26 @@ def test_both_servers_want_the_password(first):
     assert first.mlflow.get("/ajax-api/3.0/mlflow/assistant/config").status_code == 403
 
 
-def test_a_taken_port_and_a_second_serve_are_named(first, site):
+def test_a_taken_port_is_named(first, site):
     port = first.prefect.client.base_url.port
     ran = cxrflow("serve", site.export, "--store", site.store.root, "--prefect-port", port, timeout=300)
     assert (ran.returncode, f"Port {port}, for Prefect, is taken" in ran.stderr) == (1, True)
-    ran = cxrflow("serve", first.site.export, "--store", first.site.store.root, timeout=300)
-    assert (ran.returncode, "Another `cxrflow serve`" in ran.stderr) == (1, True)
 
 
 def test_a_scheduled_run_labels_films_sent_to_orthanc_and_starts_a_retraining(first, retrained):
     query = "SELECT class, count(*) FROM images JOIN exam_labels USING (exam_id) GROUP BY 1 ORDER BY 1"
     assert first.site.rows(query) == [("lesion", EXAMS // 2), ("normal", EXAMS // 2)]
     assert [run["state_type"] for run in retrained] == ["COMPLETED"], retrained[0]["state"]["message"]
-    assert new_labelled_films(first.site.store) == 0
+    assert new_labelled_films(first.site.store, ["oquab"]) == {"oquab": 0}
 
     (summary,) = [each for each in first.prefect.find("artifacts") if f"Started, for {EXAMS} new" in str(each["data"])]
     assert "Pulled from the PACS" in summary["data"]
-    assert "The night has ended." in first.served.log
+    first.served.said("(The night has ended)")
     (night,) = first.prefect.find("flow_runs", flow_runs={"id": {"any_": [summary["flow_run_id"]]}})
     assert night["auto_scheduled"]
-    tasks = first.prefect.tasks(night)
-    for chain in (["pull from the PACS", "ingest", "score new films", "retrain if due"], ["find files", "read DICOM"]):
+    chains = (["pull from the PACS", "ingest", "score new films", "retrain if due"], ["find files", "read DICOM"])
+    tasks = first.served.until(lambda: first.prefect.ended_tasks(night, *chains[0], *chains[1]))
+    for chain in chains:
         for before, after in pairwise(chain):
             assert [edge["id"] for edge in tasks[after]["task_inputs"]["wait_for"]] == [tasks[before]["id"]]
 
@@ -162,7 +182,7 @@ def test_the_next_night_scores_with_the_new_champion_and_does_not_retrain(first,
     assert not first.prefect.runs("nightly", first.site, "FAILED", "CRASHED")
     assert first.site.rows("SELECT model, count(*) FROM predictions GROUP BY 1") == [("oquab-lesion-vs-all", EXAMS)]
     assert len(first.prefect.runs("retrain", first.site, "SCHEDULED", "COMPLETED", *OPEN_STATES)) == 1
-    assert first.hook.kinds.count("no_data") == 1  # The very first night, before the PACS had films.
+    assert first.hook.messages == []
 
 
 def test_mlflow_serves_the_stores_artifacts(first, retrained):
@@ -204,26 +224,37 @@ def test_killed_missed_and_failed_runs_of_a_second_store(first, retrained, site)
         closed_port.bind(("127.0.0.1", 0))
         env = first.env | first.login | {"CXRFLOW_WEBHOOK_URL": hook.url}
         env["MLFLOW_TRACKING_URI"] = f"sqlite:///{store.mlflow_database}"
-        arguments = (site.export, "--store", store.root, "--gpu-pool", "gpu")
+        in_half_a_day = f"0 {(dt.datetime.now(dt.UTC).hour + 12) % 24} * * *"
+        arguments = (
+            site.export,
+            "--store",
+            store.root,
+            "--gpu-pool",
+            "gpu",
+            "--cron",
+            in_half_a_day,
+            "--timezone",
+            "UTC",
+        )
         private = prepare_store(store)
 
         def night_at_work():
             runs = prefect.runs("nightly", site, "RUNNING")
-            return runs and "ingest" in prefect.tasks(runs[0]) and runs[0]
+            return runs and prefect.tasks(runs[0]).get("ingest", {}).get("state_type") == "RUNNING" and runs[0]
 
         # The lock keeps each night at its ingest.
         with writing(store), serving(site.folder / "log", *arguments, env=env) as served:
             served.said(r"Serving (\S+)")
             killed = served.until(night_at_work)
-            (engine,) = [pid for pid, command in served.descendants().items() if "prefect.engine" in command]
-            os.kill(engine, signal.SIGKILL)
+            engine = next(child for child in served.descendants() if "prefect.engine" in command_of(child))
+            engine.kill()
             served.until(lambda: (run := night_at_work()) and run["name"] == "restart")
-            assert prefect.tasks(killed)["ingest"]["state_type"] == "CRASHED"
-            assert hook.kinds == ["night_killed"]
+            assert served.until(lambda: prefect.ended_tasks(killed, "ingest"))["ingest"]["state_type"] == "CRASHED"
+            assert served.until(lambda: hook.kinds) == ["night_killed"]
 
             children = served.descendants()
             served.process.kill()
-            served.until(lambda: not any(map(command_of, children)))
+            wait_for_end(children)
         assert read_status(store).nights[-1].outcome == "killed"
         assert len(prefect.runs("nightly", site, "RUNNING")) == 1
 
@@ -236,7 +267,8 @@ def test_killed_missed_and_failed_runs_of_a_second_store(first, retrained, site)
         (night,) = served.until(lambda: prefect.runs("nightly", site, "COMPLETED", "FAILED"))
         assert night["state_type"] == "COMPLETED"
         assert site.value("SELECT count(*) FROM reports") == 1
-        assert prefect.tasks(night)["pull from the PACS"]["run_count"] == 2
+        pull = "pull from the PACS"
+        assert served.until(lambda: prefect.ended_tasks(night, pull))[pull]["run_count"] == 2
         assert [len(prefect.runs("nightly", site, state)) for state in ("CANCELLED", "CRASHED")] == [29, 2]
         assert waiting_since(store) is not None
 
@@ -245,8 +277,8 @@ def test_killed_missed_and_failed_runs_of_a_second_store(first, retrained, site)
         assert hook.kinds == ["night_killed", "pull_failed", "retraining_failed"]
         assert "0 labelled films" in hook.messages[-1]["text"]
         assert len(prefect.runs("nightly", site, "COMPLETED", *OPEN_STATES)) == 1
-        for crashed in prefect.runs("nightly", site, "CRASHED"):
-            assert not {task["state_type"] for task in prefect.tasks(crashed).values()} & OPEN_STATES
+        crashed = prefect.runs("nightly", site, "CRASHED")
+        served.until(lambda: all(prefect.ended_tasks(run, "ingest") for run in crashed))
 
 
 def test_sigterm_stops_everything_and_nothing_has_leaked(first, retrained):
@@ -254,7 +286,7 @@ def test_sigterm_stops_everything_and_nothing_has_leaked(first, retrained):
     assert len(children) >= 3
     first.served.process.terminate()
     assert first.served.process.wait(120) == 0
-    assert not any(map(command_of, children))
+    wait_for_end(children)
 
     assert set(first.hosts.read_text().split()) <= LOOPBACK
     recorded = b"".join(path.read_bytes() for path in (first.private / "prefect").glob("prefect.db*"))

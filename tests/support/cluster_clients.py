@@ -14,8 +14,10 @@ from cxrflow.tasks.ingest.sources import Kind, Source
 from cxrflow.tasks.settings import Settings
 from cxrflow.tasks.store.layout import Store
 from support.faults import misbehave
+from support.ray_cluster import wait_until
 
 NAME = "Quillfeather"
+_SPILLED = "*/*/*spilled*/*"
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,9 @@ def ingest(store, export):
 
 
 def decode(film, *behaviours):
-    jobs = [Job(Misbehaving(film, how=how), Kind.DICOM, Settings()) for how in behaviours]
+    # Without the text detector, which is slow to load, a good film stays far below the time limit.
+    settings = Settings.model_validate({"privacy": {"mask_burned_in_text": False}})
+    jobs = [Job(Misbehaving(film, how=how), Kind.DICOM, settings) for how in behaviours]
     return [getattr(result, "reason", None) or bool(result.film) for result in read_on(current_cluster(), jobs, 15)]
 
 
@@ -48,8 +52,10 @@ def overflow(folder):
     batches = (drawn.append(None) or 3_000_000 for _ in range(9))
     for taken, (count, _, result) in enumerate(current_cluster().map("names", names, batches)):
         assert result == names(count)
+        if not taken:  # The results that wait behind this one cannot all fit.
+            wait_until(lambda: any(Path(folder).glob(_SPILLED)), "Ray to spill")
         ahead = max(ahead, len(drawn) - taken)
-        for path in Path(folder).glob("*/*/*spilled*/*"):
+        for path in Path(folder).glob(_SPILLED):
             try:
                 if NAME.encode() in path.read_bytes():
                     legible.add(path)

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+import psutil
 import pytest
 
 INFRA = Path(__file__).parents[2] / "infra"
@@ -31,6 +32,16 @@ def wait_until(condition, what, seconds=300, pause=0.1):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}."
         time.sleep(pause)
     return result
+
+
+def wait_for_end(processes):
+    """Of psutil's processes. A killed one takes a moment, and in a container nothing may collect it."""
+
+    def is_alive(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    wait_until(lambda: not any(map(is_alive, processes)), f"the end of {processes}", seconds=120)
 
 
 class Network:
@@ -72,6 +83,8 @@ class RayCluster:
         """`without` is a folder that is empty on this node, like a share that is not mounted."""
         node = [sys.executable, "-m", "cxrflow.tasks.cluster.node", "--ip", ip, "--head", ADDRESS]
         node += ["--folder", self.folder / ip[-1], "--object-store-memory=80000000", *options]
+        # Both nodes share one network, so their workers could take the same port.
+        node += [f"--min-worker-port=1{ip[-1]}000", f"--max-worker-port=1{ip[-1]}999"]
         hide = ["sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', without] if without else []
         environment = os.environ | self.variables | _QUICK_TO_MISS_A_NODE | {"PYTHONUNBUFFERED": "1"}
         environment["CXRFLOW_KEY_FILE"] = str(self.folder / "no key")
@@ -84,8 +97,6 @@ class RayCluster:
         assert process.poll() is None, log.read_text()
 
     def is_decoding(self, ip):
-        import psutil
-
         for process in psutil.Process(self._nodes[ip].pid).children(recursive=True):
             with suppress(psutil.NoSuchProcess):
                 if "--multiprocessing-fork" in process.cmdline():
@@ -94,8 +105,10 @@ class RayCluster:
 
     def kill_node(self, ip):
         process = self._nodes.pop(ip)
+        children = psutil.Process(process.pid).children(recursive=True)
         process.kill()
         process.wait()
+        wait_for_end(children)
 
     def start(self, *arguments, cwd=None, **variables):
         """Python, on the head's machine."""

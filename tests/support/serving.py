@@ -6,9 +6,10 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
+
+import psutil
 
 
 class Hook:
@@ -56,37 +57,18 @@ class Served:
         return self._log.read_text()
 
     def said(self, pattern):
-        def found():
-            match = re.search(pattern, self.log)
-            assert match or self.process.poll() is None, self.log
-            return match
-
-        return self.until(found).group(1)
+        """The pattern's group, from a whole line."""
+        return self.until(lambda: re.search(pattern + r".*\n", self.log)).group(1)
 
     def until(self, condition, seconds=420):
         deadline = time.monotonic() + seconds
         while not (result := condition()):
-            assert time.monotonic() < deadline, self.log
+            assert self.process.poll() is None and time.monotonic() < deadline, self.log
             time.sleep(0.5)
         return result
 
     def descendants(self):
-        """Their command lines, by process ID."""
-        found, parents = {}, [self.process.pid]
-        while parents:
-            for children in Path(f"/proc/{parents.pop()}/task").glob("*/children"):
-                with suppress(OSError):
-                    for child in map(int, children.read_text().split()):
-                        found[child] = command_of(child)
-                        parents.append(child)
-        return found
-
-
-def command_of(pid):
-    """Empty for a process that has ended."""
-    with suppress(OSError):
-        return Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
-    return ""
+        return psutil.Process(self.process.pid).children(recursive=True)
 
 
 @contextmanager
