@@ -14,6 +14,7 @@ settings.load_profile("quick")
 def private_home(tmp_path_factory):
     """Keeps every test away from the user's key, store and servers."""
     home = tmp_path_factory.mktemp("home")
+    (home / "key").write_text("a fixed key, as it decides splits and date shifts")
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(("PREFECT_API", "MLFLOW_TRACKING", "CXRFLOW_"))]:
             patch.delenv(name)

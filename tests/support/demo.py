@@ -30,6 +30,7 @@ def shared_demo(folder):
 def _run(folder):
     for name in ("tmp", "keys"):
         (folder / name).mkdir(parents=True)
+    (folder / "keys/key").write_text("a fixed key, as it decides the demo's split")
     guard, hosts = guard_network(folder / "guard")
     places = {"PREFECT_HOME": "prefect", "TMPDIR": "tmp", "CXRFLOW_KEY_FILE": "keys/key"}
     environment = os.environ | guard | {name: str(folder / place) for name, place in places.items()}
