@@ -1,7 +1,7 @@
 """Opens a page in a real Chromium."""
 
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -11,12 +11,17 @@ _WIDTHS = (320, 390, 768, 1000, 1440)
 
 
 @contextmanager
-def opened(path):
-    """Afterwards, fails if the page asked for anything, logged an error, or is wider than a phone or a laptop."""
-    if not (chromium := shutil.which("chromium")):
+def chromium():
+    if not (program := shutil.which("chromium")):
         pytest.skip("Needs chromium on the path.")
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=_OFFLINE).new_page()
+        yield playwright.chromium.launch(executable_path=program, args=_OFFLINE)
+
+
+@contextmanager
+def opened(path, browser=None):
+    """Afterwards, fails if the page asked for anything, logged an error, or is wider than a phone or a laptop."""
+    with nullcontext(browser) if browser else chromium() as browser, browser.new_page() as page:
         requests, messages = [], []
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: messages.append(message.text))

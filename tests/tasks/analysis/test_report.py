@@ -16,11 +16,17 @@ from cxrflow.tasks.prediction import NOTICE
 from cxrflow.tasks.records import Patient
 from cxrflow.tasks.store.erasure import forget
 from cxrflow.tasks.training.snapshots import snapshot_path, take_snapshot
-from support.browser import opened
+from support.browser import chromium, opened
 from support.guarded import guard_network
 from support.site import NODULE, cxrflow, report
 
 MARKUP = '</blockquote><script>document.title="run"</script> {{ 1 + 1 }} & <b id=bold>é'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
 
 
 def write(site, tmp_path, **options):
@@ -56,8 +62,8 @@ def test_forget_names_the_page_and_the_funnel_still_adds_up(site, tmp_path):
     assert (after.funnel[0].count, after.exams_shown) == (2, [])
 
 
-def test_the_page_shows_the_store_and_asks_for_nothing(archive, tmp_path):
-    with opened(write(archive, tmp_path).report) as page:
+def test_the_page_shows_the_store_and_asks_for_nothing(archive, tmp_path, browser):
+    with opened(write(archive, tmp_path).report, browser) as page:
         assert texts(page, ".totals dd") == ["7", "7", "8", "12%"]
         assert NOTICE in page.inner_text("header")
         assert texts(page, ".findings tbody tr")[0] == "Pleural effusion or thickening 25% 12% 62%"
@@ -75,22 +81,22 @@ def test_the_page_shows_the_store_and_asks_for_nothing(archive, tmp_path):
     assert not archive.store.mlflow_database.exists()
 
 
-def test_the_pages_policy_blocks_even_a_file_beside_it(archive, tmp_path):
+def test_the_pages_policy_blocks_even_a_file_beside_it(archive, tmp_path, browser):
     (tmp_path / "beside.css").write_text("h1 { display: none }")
     path = write(archive, tmp_path).report
     added = '<link rel="stylesheet" href="beside.css"><script>document.title = "run"</script></head>'
     path.write_text(path.read_text("utf-8").replace("</head>", added), "utf-8")
-    with pytest.raises(AssertionError, match="Content Security Policy"), opened(path) as page:
+    with pytest.raises(AssertionError, match="Content Security Policy"), opened(path, browser) as page:
         seen = page.title(), page.is_visible("h1")
     assert seen == ("Archive", True)
 
 
-def test_users_text_stays_text(site, tmp_path):
+def test_users_text_stays_text(site, tmp_path, browser):
     site.table(
         "ris.csv", report(1, f"{MARKUP}\n\U0001fac1 {'x' * 200}. A nodule in the right lung. {'And more. ' * 200}")
     )
     site.ingest()
-    with opened(write(site, tmp_path, title=MARKUP).report) as page:
+    with opened(write(site, tmp_path, title=MARKUP).report, browser) as page:
         assert page.title() == page.inner_text("h1") == MARKUP
         assert page.locator("script, #bold").count() == 0
         assert page.text_content("blockquote") == site.value("SELECT text FROM reports")[:1500] + " […]"
@@ -98,21 +104,21 @@ def test_users_text_stays_text(site, tmp_path):
         assert texts(page, "blockquote mark") == ["nodule"]
 
 
-def test_an_empty_store_has_a_page(site, tmp_path):
+def test_an_empty_store_has_a_page(site, tmp_path, browser):
     site.ingest()
-    with opened(write(site, tmp_path).report) as page:
+    with opened(write(site, tmp_path).report, browser) as page:
         assert texts(page, ".totals dd") == ["0", "0", "0", "–"]
         assert len(texts(page, ".empty")) == 3
 
 
-def test_many_nights_and_devices_stay_short(archive_copy, tmp_path):
+def test_many_nights_and_devices_stay_short(archive_copy, tmp_path, browser):
     with duckdb.connect(archive_copy.store.database) as database:
         database.execute(
             "INSERT INTO ingests BY NAME SELECT range AS ingest_id, now() AS started_at, 'interrupted' AS status "
             "FROM range(3, 400); "
             "INSERT INTO images SELECT images.* REPLACE (range::VARCHAR AS device_id) FROM images, range(30)"
         )
-    with opened(write(archive_copy, tmp_path, examples=False).report) as page:
+    with opened(write(archive_copy, tmp_path, examples=False).report, browser) as page:
         assert page.locator(".nights i").count() == 60
         assert page.locator("#quality tbody tr").count() == 7 + 9
         assert texts(page, "#quality tbody tr")[-1].startswith(f"24 other devices {22 * 7 + 7} ")

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -194,21 +195,29 @@ def test_the_views_follow_a_correction_that_keeps_the_core_or_names_no_label(sit
     }
 
 
-@pytest.mark.parametrize("version", ["1.0.0", "1.5.6"])
-def test_an_older_client_gives_the_same_answers_from_any_folder(archive, version, tmp_path):
-    client = Path(sys.prefix, f"duckdb-{version}")
-    if not client.is_dir():
-        pytest.skip(f"Needs `uv pip install --target {client} duckdb=={version}`.")
+@pytest.fixture(scope="module")
+def answers(archive, tmp_path_factory):
+    """A client's version and its answers, in another folder."""
 
-    def answers(**environment):
+    @cache
+    def ask(**environment):
         ran = subprocess.run(
             [sys.executable, "-c", CLIENT],
             input=json.dumps([str(archive.store.database), [COMMENTS, *example_queries().values()]]),
-            env=os.environ | environment, cwd=tmp_path, capture_output=True, text=True, check=False,
+            env=os.environ | environment, cwd=tmp_path_factory.mktemp("client"), capture_output=True, text=True,
+            check=False,
         )  # fmt: skip
         assert ran.returncode == 0, ran.stderr
         return json.loads(ran.stdout)
 
+    return ask
+
+
+@pytest.mark.parametrize("version", ["1.0.0", "1.5.6"])
+def test_an_older_client_gives_the_same_answers_from_any_folder(answers, version):
+    client = Path(sys.prefix, f"duckdb-{version}")
+    if not client.is_dir():
+        pytest.skip(f"Needs `uv pip install --target {client} duckdb=={version}`.")
     (old_version, old), (own_version, own) = answers(PYTHONPATH=str(client)), answers()
     assert (old_version, own_version) == (version, duckdb.__version__)
     assert old == own

@@ -107,26 +107,20 @@ def test_a_review_outlives_a_rendering_and_a_late_film_whose_name_is_scrubbed(ho
     assert hospital.rows(DRAWN) == [(100, 120, 30, 20)]
 
 
-def test_a_review_outlives_a_merge_and_the_erasure_of_a_stranger_with_its_accession_number(hospital, review, shown):
-    review({1: LESION, 7: {"class": "lesion"}})
-    hospital.table("merges.csv", {"old_mrn": "MRN00007", "new_mrn": "MRN00008"})
-    hospital.table("later.csv", report(1, EFFUSION, MRN="MRN00050"), report(7, MRN="MRN00008"))
-    hospital.ingest()
-    assert hospital.value("SELECT count(DISTINCT patient_id) FROM exams") == 23
-    forget(hospital.store, [Patient("MRN00050")])
-    assert (shown(1)[2], shown(7)[2], hospital.rows(DRAWN)) == ("corrected", "corrected", [(100, 120, 30, 20)])
-
-
-def test_forget_and_the_opt_out_list_erase_reviews_and_name_the_sheets(hospital, review, shown):
-    review({1: LESION, 5: LESION, 6: {"class": "normal"}, 7: LESION})
+def test_forget_and_the_opt_out_list_erase_only_their_patients_reviews_and_name_the_sheets(hospital, review, shown):
+    review({1: LESION, 5: LESION, 6: {"class": "normal"}, 7: LESION, 9: {"class": "lesion"}})
     sheet = export_sample(hospital.store, hospital.folder / "out.xlsx", Sample("random", labels=["cardiomegaly"]))
     gone = [own for seed in (1, 5, 6) for own in (hospital.ids[seed], *hospital.trace(seed)["image_ids"])]
-
-    erased = forget(hospital.store, [Patient("MRN00001"), Patient("MRN00004"), Patient("MRN00006")])
-    assert {str(sheet.file), str(sheet.folder)} <= set(erased.handouts)
+    # A stranger's report carries exam 7's accession number, and exam 9's is sent again after a merge.
+    hospital.table("later.csv", report(7, EFFUSION, MRN="MRN00050"), report(9, MRN="MRN00008"))
+    hospital.table("merges.csv", {"old_mrn": "MRN00009", "new_mrn": "MRN00008"})
     (prepare_store(hospital.store) / "opt-out.txt").write_text("MRN00005\n")
     hospital.ingest()
+    assert hospital.value("SELECT count(*) - count(DISTINCT patient_id) FROM exams") == 1
+
+    erased = forget(hospital.store, [Patient(f"MRN{seed:05}") for seed in (1, 4, 6, 50)])
+    assert {str(sheet.file), str(sheet.folder)} <= set(erased.handouts)
     assert not any(map(hospital.holds, gone))
-    assert shown(7)[0] == "lesion"
+    assert (shown(7)[0], shown(9)[0], hospital.rows(DRAWN)) == ("lesion", "lesion", [(100, 120, 30, 20)])
     with pytest.raises(CxrflowError, match="it was erased"):
         review({1: LESION})

@@ -58,6 +58,10 @@ def test_what_was_left_alone_follows_the_class_into_training(hospital, review, s
         ("lesion", [[100, 120, 30, 20]]), ("normal", []), ("normal", []), ("others", []),
     ]  # fmt: skip
 
+    # A second reviewer had the same sheet, and confirms it as it was.
+    assert review({1: YES, 2: YES}).overruled == 2
+    assert (shown(1)[0], shown(2)[0], hospital.rows(BOXES)) == ("normal", "lesion", [STORED_BOX])
+
 
 def test_every_fault_is_named_by_row_and_column_and_nothing_is_imported(hospital, review):
     faults = {
@@ -136,12 +140,6 @@ def test_withdrawing_goes_back_one_review_at_a_time(hospital, review, shown):
         withdraw(hospital.store, [2])
     assert withdraw(hospital.store, exam_ids=[f"exam-{hospital.ids[1]}"]) == 1
     assert hospital.content() == before
-
-
-def test_a_second_reviewer_who_confirms_the_old_class_removes_the_first_ones_box(hospital, review, shown):
-    review({1: {"class": "lesion", "boxes": "100 120 30 20"}, 2: {"class": "normal"}})
-    assert review({1: YES, 2: YES}).overruled == 2
-    assert (shown(1)[0], shown(2)[0], hospital.rows(BOXES)) == ("normal", "lesion", [STORED_BOX])
 
 
 def test_the_labelers_agreement_and_the_checked_test_set(hospital, review):
