@@ -87,18 +87,16 @@ def test_one_server_cannot_open_the_others_database(stack):
 @pytest.fixture(scope="module")
 def night(stack, hospital):
     """The states of the runs, once a night and the retraining that it starts have ended."""
-    stack.up("scheduler", "cpu-worker", "receiver")
+    stack.up("receiver")
     stack.wait_until(lambda: "Listening" in stack.log("receiver"), "the receiver")
     film = write_film(hospital.folder / "sent", seed=1)
     sent = stack.run("receiver", sys.executable, "-m", "pynetdicom", "storescu", "127.0.0.1", 11112, film, *_TITLES)
     assert sent.returncode == 0, sent.stderr
-    name = stack.wait_until(lambda: re.search(r"Serving (\S+)\.", stack.log("scheduler")), "the scheduler")[1]
-    started = stack.run("scheduler", "prefect", "deployment", "run", f"nightly/{name}")
-    assert started.returncode == 0, started.stdout + started.stderr
+    stack.up("scheduler", "cpu-worker")  # No night has run yet, so one starts at once.
 
     def ended():
         states = dict(row.split("|") for row in query(stack, "prefect", _RUNS))
-        return states if "retrain" in states or set(states.values()) - {"COMPLETED"} else None
+        return states if len(states) == 2 or set(states.values()) - {"COMPLETED"} else None
 
     return stack.wait_until(ended, "the night and its retraining")
 
@@ -108,6 +106,12 @@ def test_a_night_ingests_and_the_worker_trains(stack, hospital, night):
     assert hospital.value("SELECT count(*) FROM exam_labels") > 40
     received = "SELECT count(*) FROM images ANTI JOIN reports USING (exam_id)"
     assert hospital.value(received) == 1
+
+
+def test_prefects_cli_queues_a_retraining_by_the_name_that_serve_prints(stack, night):
+    command = re.search(r"Retrain +(.*)", stack.log("scheduler"))[1].split()
+    queued = stack.run("scheduler", *command, "--param", 'models=["conaf"]', "--start-in", "2 days")
+    assert queued.returncode == 0, queued.stdout + queued.stderr
 
 
 def test_the_champion_is_registered_in_postgresql_and_loads_over_http(stack, hospital, night):
