@@ -45,8 +45,8 @@ def why_not_available():
 class Orthanc:
     """It knows one other party: the AE title CXRFLOW, at `peer_port`."""
 
-    def __init__(self, dicom_port, client):
-        self.dicom_port, self.peer_port, self.rest = dicom_port, free_port(), client
+    def __init__(self, dicom_port, peer_port, client):
+        self.dicom_port, self.peer_port, self.rest = dicom_port, peer_port, client
         self.dicom_url = f"dicom://ORTHANC@{_LOOPBACK}:{dicom_port}"
         self.web_url = str(self.rest.base_url.join("/dicom-web"))
 
@@ -85,7 +85,7 @@ def running_orthanc(folder, *, auth=None, https=None, **configuration):
         sockets = stack.enter_context(tempfile.TemporaryDirectory(prefix="orthanc"))
         ports = [_relay(stack, (_LOOPBACK, 0), f"{sockets}/{name}")[1] for name in ("http", "dicom")]
         client = httpx.Client(base_url=f"http://{_LOOPBACK}:{ports[0]}", auth=auth, trust_env=False, timeout=120)
-        orthanc = Orthanc(ports[1], stack.enter_context(client))
+        orthanc = Orthanc(ports[1], _reserved_port(stack), stack.enter_context(client))
         if https:
             proxy = _relay(stack, (_LOOPBACK, 0), f"{sockets}/http", https)
             orthanc.web_url = f"https://{_LOOPBACK}:{proxy[1]}/dicom-web"
@@ -117,6 +117,14 @@ def running_orthanc(folder, *, auth=None, https=None, **configuration):
             assert process.poll() is None and "has stopped" not in said and time.monotonic() < deadline, said
             time.sleep(0.05)
         yield orthanc
+
+
+def _reserved_port(stack):
+    """A server that names it can listen there, but no other process is handed it as a free one."""
+    holder = stack.enter_context(socket.socket())
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind((_LOOPBACK, 0))
+    return holder.getsockname()[1]
 
 
 def _socket_for(address):
