@@ -11,6 +11,7 @@ Metrics = dict[str, float]
 Row = dict[str, Any]
 
 _BOOTSTRAPS, _DRAWS_AT_ONCE = 1000, 50
+_FEW_PATIENTS = 30
 _CALIBRATION_BINS = 10
 _LOGIT_STEP = 1 / 256
 
@@ -53,7 +54,22 @@ def auc_interval(truth: np.ndarray, scores: np.ndarray, patients: np.ndarray, dr
         areas.append([_drawn_aucs(truth[:, label].copy(), scores[:, label].copy(), patient, drawn) for label in labels])
     areas = np.hstack(areas)
     low, high = np.percentile(np.nanmean(areas[:, ~np.isnan(areas).all(0)], 0), [2.5, 97.5])
+    if len(labels) == 1:
+        own, values = truth[:, labels[0]], scores[:, labels[0]]
+        positives, negatives = (len(np.unique(patient[own == value])) for value in (1, 0))
+        # No draw can hold a mistake that the films lack, so a few well separated lesions would give 1.00 to 1.00.
+        if min(positives, negatives) < _FEW_PATIENTS or low == 0 or high == 1:
+            least, most = _score_interval(auc(own, values), positives, negatives)
+            low, high = min(low, least), max(high, most)
     return {"auc_low": float(low), "auc_high": float(high)}
+
+
+def _score_interval(area: float, positives: int, negatives: int) -> tuple[float, float]:
+    """The true AUCs that are within 1.96 of their own standard errors of `area`, as in Wilson's interval."""
+    true = np.append(np.linspace(0, 1, 10_001), area)
+    spread = 1 + ((positives + negatives) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))
+    near = true[(true - area) ** 2 <= 1.96**2 * true * (1 - true) * spread / (positives * negatives)]
+    return near.min(), near.max()
 
 
 def _drawn_aucs(truth: np.ndarray, scores: np.ndarray, patient: np.ndarray, drawn: np.ndarray) -> np.ndarray:

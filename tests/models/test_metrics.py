@@ -68,6 +68,13 @@ def test_the_interval_is_that_of_drawing_the_patients_one_sample_at_a_time():
     assert list(metrics.auc_interval(truth, scores, patients, 60).values()) == approx(np.percentile(means, [2.5, 97.5]))
 
 
+@pytest.mark.parametrize(("lesions", "least", "most"), [(1, 0.2, 0.5), (7, 0.75, 0.85), (100, 0.98, 0.995)])
+def test_perfectly_separated_films_give_an_interval_that_narrows_with_their_number(lesions, least, most):
+    truth = (np.arange(4 * lesions) < lesions).astype(int)[:, None]
+    interval = metrics.auc_interval(truth, truth, np.arange(len(truth)), draws=50)
+    assert least < interval["auc_low"] < most and interval["auc_high"] == 1
+
+
 def test_calibration_recovers_the_scale_and_shift():
     rng = np.random.default_rng(0)
     logits = rng.normal(0, 3, 20_000)
