@@ -123,7 +123,7 @@ class Addresses(PlaceReader):
         form, number = self.words[index].form, self.words[index + 1]
         if form in ("flat", "box"):
             return number.form[0].isdigit() and (self.gaps[index + 2] in COMMAS or self.passage.ends_line(index + 1))
-        return form in ("apt", "apartment", "suite", "ste", "studio", "psc")
+        return form in ("apt", "apartment", "suite", "ste", "studio", "psc", "plot", "sector")
 
     def _start_of_street(self, dwelling: int) -> int:
         """The house number in "12 Oak Stream Suite 4", whatever the street is called."""

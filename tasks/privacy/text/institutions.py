@@ -1,10 +1,10 @@
 """Hospitals, practices and homes."""
 
 from .lists import PEOPLE, PLACES, TITLES
-from .passage import POSSESSIVES
+from .passage import COMMAS, POSSESSIVES
 from .place_reader import PlaceReader
 from .vocabulary import MARKS, SUSPECT, Case, Sense
-from .words import INSTITUTION, NAME
+from .words import ADDRESS, INSTITUTION, NAME
 
 _LINKS = frozenset({"and", "of", "the", "upon", "on", "for"})
 _NEVER_NAMING = _LINKS | PLACES["generic"]
@@ -39,8 +39,13 @@ class Institutions(PlaceReader):
             last -= 1
         names = self._names_hospital if words[head].form in PLACES["institutions"] else self._names_other
         is_named = any(names(index, head) for index in range(first, last + 1) if index != head)
+        is_named = is_named or (first < head and self._is_letterhead(head))
         if is_named and words[first - 1].form not in PEOPLE["titles"]:
             self.passage.replace(first, last, INSTITUTION)
+
+    def _is_letterhead(self, head: int) -> bool:
+        """As in "Apex Imaging, 12 Mill Road"."""
+        return self.words[head].case is Case.TITLE and self.words[head + 1] is ADDRESS and self.gaps[head + 1] in COMMAS
 
     def _names_hospital(self, index: int, head: int) -> bool:
         """As in "General Hospital" and "Heart Hospital", but not "outside hospital" or "Chest Clinic"."""
@@ -66,8 +71,9 @@ class Institutions(PlaceReader):
             return kind.case is word.case or kind.has_capital
         if kind.case is not Case.TITLE or word.case is not Case.TITLE:
             return False
-        if word.sense is Sense.ORDINARY:
-            return self.passage.stands_out(index) and self.is_proper(index)
+        if word.sense in (Sense.ORDINARY, Sense.GUESSED):
+            is_firm = kind.form in ("radiology", "imaging", "diagnostics") and word.sense is Sense.ORDINARY
+            return (is_firm or self.passage.stands_out(index)) and self.is_proper(index)
         is_name = word.is_common_name or word.form in PLACES["naming_words"]
         return is_name and kind.form in ("house", "lodge", "manor", "ward", "general", "memorial", "regional")
 
@@ -84,7 +90,8 @@ class Institutions(PlaceReader):
             return True
         if word.sense in MARKS or word.sense is Sense.GRAMMAR or word.form in PLACES["generic"] or word.form in TITLES:
             return False
-        if word.case is Case.TITLE and kind.case is Case.TITLE and self.passage.stands_out(index):
+        is_marked = self.passage.stands_out(index) or self._is_letterhead(head)
+        if word.case is Case.TITLE and kind.case is Case.TITLE and is_marked:
             return True
         is_sure = kind.form in PLACES["institutions"] or self._is_compound_head(head)
         is_after_name = self.is_proper(index - 1) or self.words[index - 1].form in PLACES["dedications"]

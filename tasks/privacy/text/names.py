@@ -92,7 +92,9 @@ class Names(Reader):
 
     def _is_proper_noun(self, index: int) -> bool:
         word, passage = self.words[index], self.passage
-        if word.is_needed or len(word.form) > _LONGEST_PLAIN_NAME or self.words[index - 1].has_capital:
+        before = self.words[index - 1]
+        is_in_title = before.has_capital and not (before.form == "the" and passage.stands_out(index - 1))
+        if word.is_needed or len(word.form) > _LONGEST_PLAIN_NAME or is_in_title:
             return False
         return passage.stands_out(index) and not passage.carries_on(index) and not self._is_coined(index)
 
@@ -122,7 +124,10 @@ class Names(Reader):
             return True
         if words[index - 1].form == "and" and words[index - 2] is NAME:
             return True
-        return words[index + 1].form == "and" and words[index + 2] is NAME and self.passage.opens_sentence(index)
+        is_listed = words[index - 1] is NAME and self.gaps[index] in COMMAS
+        is_first = self.passage.opens_sentence(index)
+        is_person = words[index + 2] is NAME or (words[index + 2].form == "i" and self.gaps[index + 3] in SPACES)
+        return words[index + 1].form == "and" and is_person and (is_first or is_listed)
 
     def _starts_full_name(self, index: int) -> bool:
         """As in "Mark Long", "Mark T. Long" and "Long, Mark"."""

@@ -27,6 +27,7 @@ _WITHIN = {
 _DESCRIBING = (Sense.CLINICAL, Sense.MEDICAL, Sense.GUESSED)
 _LINKS = frozenset({"and", "or", "to", "but", "of", "if"})
 _COPULAS = frozenset({"is", "are", "appears", "appear", "remains", "remain"})
+_AFTER_DISEASE = CLINICAL["eponym_heads"] | {"and", "or", "with"}
 _MARGIN = 4
 _SHORTEST_WRAPPED_LINE = 56
 
@@ -152,6 +153,9 @@ class Passage:
         words, gaps = self.words, self.gaps
         if self.is_in_phrase(index):
             return True
+        if words[index].form in CLINICAL["possessive_eponyms"] and gaps[index + 1][:2].lower() in ("'s", "’s"):
+            is_alone = gaps[index + 1] not in POSSESSIVES or words[index + 1].form in _AFTER_DISEASE
+            return is_alone and not (words[index - 1] is NAME and gaps[index] in CLOSE)
         if words[index].eponym and words[index + 1].form in ("and", "or") and gaps[index + 1] in CLOSE:
             index += 2  # "Fontan and Glenn shunts"
         for last in range(index, index + 3):

@@ -11,6 +11,7 @@ from .spelling import Spelling, stems
 
 _LONGEST_WORD = 45
 _LONGEST_ACRONYM = 5
+_COUNTABLE = CLINICAL["terms"] | CLINICAL["exact_terms"]
 _VOWEL = re.compile("[aeiouy]")
 _LETTERS = re.compile(r"[^\W\d_]{3,}")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z].)")
@@ -161,7 +162,9 @@ class Vocabulary:
             return Sense.GRAMMAR
         if form in CLINICAL["roles"] or form in PEOPLE["titles"] or form in PEOPLE["credentials"]:
             return Sense.ROLE
-        if form in self._clinical or form in CLINICAL["abbreviations"]:
+        if form in self._clinical or form in CLINICAL["abbreviations"] or form in CLINICAL["exact_terms"]:
+            return Sense.CLINICAL
+        if len(form) > _LONGEST_ACRONYM + 1 and form.removesuffix("s") in _COUNTABLE and not self._renown(form):
             return Sense.CLINICAL
         if self._is_listed(form) and self._renown(form) is not Renown.COMMON:
             if form.removesuffix("s") in CLINICAL["roles"]:

@@ -1,5 +1,8 @@
 import pytest
 
+from cxrflow.tasks.labels.phrases import expand
+from cxrflow.tasks.labels.rulebook import load_rulebook
+
 CLINICAL = [
     "Kerley B lines at both bases.",
     "Fontan and Glenn shunts.",
@@ -27,6 +30,9 @@ CLINICAL = [
     "Stable Small Right Pleural Effusion. Low Lung Volumes.",
     "An 89-year-old man, a retired baker.",
     "Pulmonary œdema. Sjögren's syndrome.",
+    "Leadless pacer and two MitraClips. On Imfinzi.",
+    "Old Koch's. Known Hashimoto's and Barrett's.",
+    "Seen with her son-in-law. For comfort care.",
     "",
 ]
 
@@ -34,3 +40,11 @@ CLINICAL = [
 @pytest.mark.parametrize("text", CLINICAL)
 def test_clinical_text_is_unchanged(scrubber, case, text):
     assert scrubber.scrub(case(text)) == case(text)
+
+
+def test_every_phrase_for_a_finding_is_kept(scrubber):
+    """Reports are labelled after they are scrubbed. On their own, two of the phrases are likelier surnames."""
+    terms = [term for concept in load_rulebook().concepts.values() for term in concept.terms]
+    phrases = {" ".join(words) for term in terms for words in expand(term)}
+    texts = [case(f"{phrase} is seen.") for phrase in sorted(phrases) for case in (str.capitalize, str.upper)]
+    assert [text for text in texts if scrubber.scrub(text) != text] == ["Ng is seen.", "Quinton is seen."]

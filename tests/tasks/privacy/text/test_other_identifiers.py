@@ -34,6 +34,12 @@ IN_ANY_CASE = [
     ("Films from St Mary's Hospital.", "Films from [INSTITUTION]."),
     ("CT from Miller Radiology Associates.", "CT from [INSTITUTION]."),
     ("Transfer from Bath Health Centre.", "Transfer from [INSTITUTION]."),
+    ("Drs Okafor, Stone and Lindqvist agree.", "Drs [NAME] and [NAME] agree."),
+    ("Brown and I saw it.", "[NAME] and I saw it."),
+    ("The film is Anneke Koch's.", "The film is [NAME]'s."),
+    ("Szymanski lead nurse", "[NAME] lead nurse"),
+    ("Lives at 4 Mill Road, Dubbo NSW 2830.", "Lives at [ADDRESS] [POSTCODE]."),
+    ("Send to Plot 3, Sector 12.", "Send to [ADDRESS]."),
 ]
 BY_THEIR_CAPITALS = [
     ("Seen by Young and White last week.", "Seen by [NAME] and [NAME] last week."),
@@ -43,6 +49,9 @@ BY_THEIR_CAPITALS = [
     ("Anca Bakke, FRCR", "[NAME], FRCR"),
     ("Told R. Colić of it.", "Told [NAME] of it."),
     ("Inpatient on Nightingale Ward.", "Inpatient on [INSTITUTION]."),
+    ("Going back to The Willows.", "Going back to The [NAME]."),
+    ("Uplands Radiology reported it.", "[INSTITUTION] reported it."),
+    ("Apex Imaging, 12 Mill Road", "[INSTITUTION], [ADDRESS]"),
     ("No effusion.DrOkafor", "No effusion.[NAME]"),
     ("Told Oka\u200bfor.", "Told [NAME]."),
 ]
