@@ -162,7 +162,7 @@ def test_a_node_that_dies_while_it_reads_loses_nothing(cluster, twins):
     wait_until(lambda: not cluster.is_decoding(OTHER_IP), "the last run's decoders to end")
     running = cluster.start(*CLIENT, "ingest", remote.store.root, local.export)
     wait_until(lambda: cluster.is_decoding(OTHER_IP) or running.poll() is not None, "a decoder to start")
-    assert running.poll() is None
+    assert running.poll() is None, finished(running).stderr
     cluster.kill_node(OTHER_IP)
     ran = finished(running)
 
