@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..privacy.pseudonyms import ExamKeys
+from ..privacy.text.version import SCRUBBING_VERSION
 from ..records import Exam
 from ..store.workspace import Workspace
 from .ledger import Ledger
@@ -52,7 +53,7 @@ class Identities:
             self._ledger.learn(keys.number_key, self._scrubber.traces(Exam(patient=exam.patient)))
 
     def scrub(self, text: str, subjects: Iterable[str], scrubbed_with: str = "") -> tuple[str, str]:
-        """Return the text and a hash of the traces used. With the same traces as before, nothing is done."""
+        """Return the text and a hash of the rules and traces used. With the same as before, nothing is done."""
         traces = self._workspace.private.traces(subjects)
-        digest = hashlib.blake2b(array("q", sorted(traces)).tobytes(), digest_size=8).hexdigest()
+        digest = hashlib.blake2b(array("q", [SCRUBBING_VERSION, *sorted(traces)]).tobytes(), digest_size=8).hexdigest()
         return (text if digest == scrubbed_with else self._scrubber.scrub(text, traces)), digest

@@ -1,10 +1,13 @@
-"""Scrubs stored reports again when a film or a later row has brought more of their patient's identifiers."""
+"""Scrubs stored reports again when more of their patient's identifiers have come, or the scrubber has new rules."""
 
+from ..privacy.text.version import SCRUBBING_VERSION
+from ..progress import progress
 from ..store.workspace import Workspace
 from .identities import Identities
 
 _VERSIONS_PER_BATCH = 50_000
-_CHECKED_UP_TO = "rescrubbed up to ingest"
+_CHECKED_UP_TO = f"rescrubbed by rules {SCRUBBING_VERSION} up to ingest"
+"""New rules have no such note yet, so they start from the first ingest."""
 
 # The films of a report's exam may name its patient where its own row does not.
 _CANDIDATES = """
@@ -35,7 +38,8 @@ def rescrub(workspace: Workspace, identities: Identities, ingest_id: int) -> int
     state = workspace.state
     state.db.execute(_CANDIDATES, [_VERSIONS_PER_BATCH, int(state.note(_CHECKED_UP_TO) or 0)])
     changed = 0
-    for batch in state.column("SELECT DISTINCT batch FROM to_rescrub"):
+    batches = state.column("SELECT DISTINCT batch FROM to_rescrub")
+    for batch in progress("Scrubbing again", batches, unit="batches") if len(batches) > 1 else batches:
         updates = []
         for version_id, subjects, text, scrubbed_with in state.rows(
             "SELECT version_id, subjects, text, scrubbed_with FROM to_rescrub JOIN report_versions USING (version_id) "

@@ -14,6 +14,7 @@ from cxrflow.tasks.store.relabel import relabel
 from cxrflow.tasks.store.state import State
 from support.site import Site, report
 
+FORMATS = sorted((Path(__file__).parent / "formats").iterdir())
 SCHEMA = "SELECT table_name, column_name, data_type, is_nullable FROM information_schema.columns ORDER BY ALL"
 FACTS = {
     "exams": "exam_id, patient_id, study_date, age, sex, split",
@@ -25,7 +26,7 @@ FACTS = {
 }
 
 
-@pytest.fixture(params=sorted((Path(__file__).parent / "formats").iterdir()), ids=lambda path: path.name)
+@pytest.fixture(params=FORMATS, ids=lambda path: path.name)
 def old_site(request, site, monkeypatch):
     with tarfile.open(request.param) as archive:
         archive.extractall(site.folder, filter="data")
@@ -52,6 +53,19 @@ def test_an_old_store_knows_its_exams_again_and_grows(old_site):
     summary = old_site.ingest()
     assert (summary.new_films, summary.new_reports) == (1, 1)
     assert old_site.rows("SELECT count(*), sum(has_film) FROM exams") == [(4, 3)]
+
+
+@pytest.mark.parametrize("old_site", FORMATS[:1], indirect=True, ids=lambda path: path.name)
+def test_the_next_ingest_scrubs_what_older_rules_left(old_site):
+    with duckdb.connect(old_site.store.state_database) as state:
+        for table in ("report_versions", "reports"):
+            state.execute(f"UPDATE {table} SET text = text || ' Quote 7731 when ringing.'")
+    relabel(old_site.store)
+    classes = facts(old_site)["exam_labels"]
+    old_site.ingest()
+    assert [text.endswith("Quote [ID] when ringing.") for _, text in facts(old_site)["reports"]] == [True] * 3
+    assert facts(old_site)["exam_labels"] == classes
+    assert not any(b"Quote 7731" in path.read_bytes() for path in old_site.store.root.rglob("*.duckdb"))
 
 
 def test_a_dry_run_leaves_an_old_store_in_its_format(old_site):
