@@ -101,7 +101,7 @@ COMMENT ON COLUMN published.predicted_labels.score IS
 COMMENT ON VIEW published.second_read IS
     'One row for each film where the model sees a lesion and the report names none, the likeliest first. Research '
     'software, not a medical device.';
-COMMENT ON COLUMN published.second_read.rank IS 'From 1, by falling score.';
+COMMENT ON COLUMN published.second_read.rank IS 'From 1, by falling score. Scores of an uncalibrated version come last.';
 COMMENT ON COLUMN published.second_read.image_id IS 'The film.';
 COMMENT ON COLUMN published.second_read.exam_id IS 'Its exam.';
 COMMENT ON COLUMN published.second_read.patient_id IS 'The patient''s pseudonym.';
