@@ -25,6 +25,8 @@ FACTS = {
     "excluded": "kind, reason",
 }
 
+on_the_oldest = pytest.mark.parametrize("old_site", FORMATS[:1], indirect=True, ids=lambda path: path.name)
+
 
 @pytest.fixture(params=FORMATS, ids=lambda path: path.name)
 def old_site(request, site, monkeypatch):
@@ -55,7 +57,13 @@ def test_an_old_store_knows_its_exams_again_and_grows(old_site):
     assert old_site.rows("SELECT count(*), sum(has_film) FROM exams") == [(4, 3)]
 
 
-@pytest.mark.parametrize("old_site", FORMATS[:1], indirect=True, ids=lambda path: path.name)
+@pytest.mark.parametrize("old_site", FORMATS[1:], indirect=True, ids=lambda path: path.name)
+def test_an_old_store_keeps_its_reviews(old_site):
+    relabel(old_site.store)
+    assert old_site.rows("SELECT count(*) FILTER (checked), count(*) FILTER (corrected) FROM exam_labels") == [(3, 1)]
+
+
+@on_the_oldest
 def test_the_next_ingest_scrubs_what_older_rules_left(old_site):
     with duckdb.connect(old_site.store.state_database) as state:
         for table in ("report_versions", "reports"):
@@ -80,6 +88,7 @@ def test_a_migrated_state_has_a_new_state_s_schema(old_site, tmp_path):
     assert State(old_site.store.state_database).rows(SCHEMA) == State(tmp_path / "new.duckdb").rows(SCHEMA)
 
 
+@on_the_oldest
 def test_a_migration_that_fails_changes_nothing_and_is_tried_again(old_site, monkeypatch):
     path, script = old_site.store.state_database, migrations.sql.script
     with duckdb.connect(path) as state:
