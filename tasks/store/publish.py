@@ -61,12 +61,9 @@ def add_views(state: State) -> None:
 
 def _run_in_published(state: State, *scripts: str) -> None:
     """In one transaction, or each of hundreds of statements would wait for the disk."""
-    own = state.value("SELECT current_database()")
-    state.db.execute("USE published")
-    with state.transaction():
+    with state.using("published"), state.transaction():
         for statements in scripts:
             state.db.execute(statements)
-    state.db.execute(f'USE "{own}"')
 
 
 def _switch_to(store: Store, edition: Path) -> None:

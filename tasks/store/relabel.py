@@ -16,7 +16,7 @@ from ..privacy.text.scrubber import Scrubber
 from ..settings import load_settings
 from .label_changes import Change, list_changes
 from .labelling import label_reports
-from .layout import Store, sql_name, sql_text
+from .layout import Store, sql_text
 from .publish import publish
 from .state import State
 from .workspace import open_state
@@ -79,19 +79,19 @@ def _labelled_aside(store: Store, state: State, labeler: Labeler) -> Iterator[in
     The state is untouched meanwhile, and the store's next writer removes the file of a run that was killed.
     """
     path = store.state / f".relabelled.{os.getpid()}{PARTIAL_SUFFIX}"
-    own = sql_name(state.value("SELECT current_database()"))
-    state.db.execute(f"ATTACH {sql_text(path)} AS relabelled; USE relabelled")
+    own = state.current_database
+    state.db.execute(f"ATTACH {sql_text(path)} AS relabelled")
     try:
-        for table in ("reports", "findings", "label_catalogue"):
-            state.db.execute(f"CREATE TABLE {table} AS FROM {own}.main.{table} LIMIT 0")
-        state.db.execute(
-            f"INSERT INTO reports BY NAME SELECT exam_id, basis, text, status FROM {own}.main.reports "
-            "WHERE text NOT NULL AND rules_version IS DISTINCT FROM ?",
-            [labeler.version],
-        )
-        count = label_reports(state, labeler)
-        state.db.execute(f"USE {own}")
+        with state.using("relabelled"):
+            for table in ("reports", "findings", "label_catalogue"):
+                state.db.execute(f"CREATE TABLE {table} AS FROM {own}.main.{table} LIMIT 0")
+            state.db.execute(
+                f"INSERT INTO reports BY NAME SELECT exam_id, basis, text, status FROM {own}.main.reports "
+                "WHERE text NOT NULL AND rules_version IS DISTINCT FROM ?",
+                [labeler.version],
+            )
+            count = label_reports(state, labeler)
         yield count
     finally:
-        state.db.execute(f"USE {own}; DETACH relabelled")
+        state.db.execute("DETACH relabelled")
         path.unlink()

@@ -10,7 +10,7 @@ import duckdb
 import pyarrow as pa
 
 from ..atomic import replacing
-from .layout import OFFLINE, sql_text
+from .layout import OFFLINE, sql_name, sql_text
 from .migrations import migrate
 
 # Larger joins spill to disk.
@@ -47,6 +47,21 @@ class State:
             self.db.rollback()
             raise
         self.db.commit()
+
+    @property
+    def current_database(self) -> str:
+        """Its name, quoted for SQL."""
+        return sql_name(self.value("SELECT current_database()"))
+
+    @contextmanager
+    def using(self, attached: str) -> Iterator[None]:
+        """Meanwhile, bare names of tables mean those of an attached database."""
+        own = self.current_database
+        self.db.execute(f"USE {sql_name(attached)}")
+        try:
+            yield
+        finally:
+            self.db.execute(f"USE {own}")
 
     def rows(self, query: str, *parameters: Any) -> list[tuple[Any, ...]]:
         return self.db.execute(query, parameters).fetchall()
@@ -111,8 +126,8 @@ class State:
         if not self.note(_PURGE_OWED):
             return
         with replacing(self.path) as partial:
-            current = self.value("SELECT current_database()")
-            self.db.execute(f'ATTACH {sql_text(partial)} AS purged; COPY FROM DATABASE "{current}" TO purged')
+            self.db.execute(f"ATTACH {sql_text(partial)} AS purged")
+            self.db.execute(f"COPY FROM DATABASE {self.current_database} TO purged")
             self.db.execute("DELETE FROM purged.notes WHERE name = ?", [_PURGE_OWED])
             self.db.execute("CHECKPOINT purged; DETACH purged; CHECKPOINT")
             self.db.close()
