@@ -12,6 +12,7 @@ from dataclasses import asdict, dataclass, field
 from ..audit.arrivals import audit_arrivals
 from ..audit.result import Leak
 from ..ingest.ledger import source_id_of
+from ..ingest.pool import batched
 from ..ingest.sources import Source, source_at
 from ..reasons import Outcome
 from ..store.workspace import Workspace
@@ -53,8 +54,8 @@ def clear_inbox(workspace: Workspace) -> InboxSummary:
         audited = {passage.source_id: passage.audited for passage in register.passages(names).values()}
         due = [by_id[source_id] for source_id, stamp in stamps.items() if audited.get(source_id) != stamp]
         suspects = {source_id for source_id, stamp in audited.items() if stamp is None}
-        for start in range(0, len(due), _FILES_PER_AUDIT):
-            _audit(workspace, register, due[start : start + _FILES_PER_AUDIT], stamps, suspects, summary)
+        for batch in batched(due, _FILES_PER_AUDIT):
+            _audit(workspace, register, batch, stamps, suspects, summary)
         if due:
             _log(workspace, summary)
         summary.opted_out = erase_registered(workspace, inbox, register)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..errors import CxrflowError
 from ..ingest.identities import owners_of
+from ..ingest.pool import batched
 from ..privacy.opt_out import listed_patients, subjects_of
 from ..privacy.private import PrivateRecords
 from ..privacy.pseudonyms import Pseudonyms
@@ -55,9 +56,9 @@ class Fetcher:
         """The register's topic for the request in hand. With `again`, only what is noted there counts as fetched."""
 
     def fetch(self, studies: Sequence[Match]) -> None:
-        for start in range(0, len(studies), _STUDIES_AT_ONCE):
+        for matches in batched(studies, _STUDIES_AT_ONCE):
             planned: list[_Study] = []
-            for match in studies[start : start + _STUDIES_AT_ONCE]:
+            for match in matches:
                 self.summary.studies += 1
                 with self._one_study(match["StudyInstanceUID"]):
                     if study := self._plan(match):

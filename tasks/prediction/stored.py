@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 
 from ...models.shard_format import SIDE
 from ..errors import CxrflowError, without_identifiers
+from ..ingest.pool import batched
 from ..progress import progress, say
 from ..store.layout import Store, has_table
 from ..store.republish import owe_publication, publish_if_owed
@@ -118,9 +119,7 @@ class _Pass:
 
     def _read(self, films: list[Film]) -> Iterator[tuple[list[Film], np.ndarray]]:
         for shard, group in groupby(films, itemgetter("shard")):
-            own = list(group)
-            for start in range(0, len(own), _FILMS_PER_READ):
-                batch = own[start : start + _FILMS_PER_READ]
+            for batch in batched(group, _FILMS_PER_READ):
                 try:
                     pixels = _pixels(self._store.root / shard, [film["shard_row"] for film in batch])
                 except (OSError, pa.ArrowException):
